@@ -1,0 +1,1 @@
+"""The two whole analyses: their steps in order, nested cross-validation, resuming."""

@@ -1,0 +1,1 @@
+"""Figures, the HTML page, the PDF and the workbook."""

@@ -1,0 +1,1 @@
+"""The result files: their columns, reading and writing."""

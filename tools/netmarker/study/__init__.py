@@ -1,0 +1,1 @@
+"""From users' files to one study: readers, sample sheet, matching by id, preparation."""

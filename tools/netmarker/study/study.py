@@ -1,0 +1,75 @@
+"""A study in memory: values, sample sheet and feature annotations."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from netmarker.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Dense values with a row for each sample and a column for each feature; NaN is missing.
+
+    ``samples`` and ``features`` are indexed by id, and hold text or missing values. ``zeros`` marks
+    the cells that were zero before a transform untied them. ``sheet`` names the sample sheet in messages.
+    """
+
+    values: Floats
+    samples: pd.DataFrame
+    features: pd.DataFrame
+    zeros: Bools | None = None
+    sheet: str = "the sample sheet"
+
+    @property
+    def sample_ids(self) -> list[str]:
+        return list(self.samples.index)
+
+    @property
+    def feature_ids(self) -> list[str]:
+        return list(self.features.index)
+
+    def take_samples(self, rows: Ints | Bools) -> Self:
+        zeros = None if self.zeros is None else self.zeros[rows]
+        return replace(self, values=self.values[rows], samples=self.samples.iloc[rows], zeros=zeros)
+
+    def take_features(self, columns: Ints | Bools) -> Self:
+        # Row-major whatever the route here, since a sum's last bit follows the memory order.
+        values = np.ascontiguousarray(self.values[:, columns])
+        zeros = None if self.zeros is None else self.zeros[:, columns]
+        return replace(self, values=values, features=self.features.iloc[columns], zeros=zeros)
+
+    def sorted(self) -> Self:
+        """Samples and features in order of id, so that random draws do not follow a file's order."""
+        if self.samples.index.is_monotonic_increasing and self.features.index.is_monotonic_increasing:
+            return self
+        return self.take_samples(self.samples.index.argsort()).take_features(self.features.index.argsort())
+
+
+@dataclass(frozen=True, eq=False)
+class RawStudy:
+    """A study as it was read, which may be too large to hold dense.
+
+    ``matrix`` has samples in rows and can be indexed by an array of rows: an array, a CSR matrix, or
+    one still on disk. Sample ``i`` of ``samples`` is its row ``rows[i]``. ``notes`` tell the user
+    what the reader set aside or matched loosely; they name no file, since they go into results.
+    """
+
+    matrix: Any
+    rows: Ints
+    samples: pd.DataFrame
+    features: pd.DataFrame
+    name: str = "the matrix"
+    sheet: str = "the sample sheet"
+    notes: tuple[str, ...] = ()
+
+    def block(self, samples: Ints) -> Floats:
+        """A dense copy of some samples' values."""
+        part = self.matrix[self.rows[samples]]
+        return np.ascontiguousarray(part.toarray() if sparse.issparse(part) else part, dtype=np.float64)
+
+    def take_samples(self, samples: Ints | Bools) -> Self:
+        return replace(self, rows=self.rows[samples], samples=self.samples.iloc[samples])
