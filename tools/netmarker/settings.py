@@ -11,6 +11,11 @@ class Layout:
 
     sheet: str | None = None
     layer: str | None = None
+    samples_in: str | None = None
+    id_column: str | None = None
+    sample_prefix: str | None = None
+    annotations: str | None = None
+    decimal: str | None = None
 
 
 @dataclass(frozen=True)
