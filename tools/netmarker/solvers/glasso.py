@@ -1,0 +1,92 @@
+"""The graphical lasso: a sparse precision matrix from a correlation matrix.
+
+There is no warm start: every fit begins from its own correlation matrix.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cholesky
+
+from netmarker.arrays import Floats, Ints
+from netmarker.errors import ConvergenceError
+from netmarker.solvers import _glasso
+
+TOLERANCE = 1e-4
+"""The error aimed at in each partial correlation."""
+
+
+@dataclass(frozen=True, eq=False)
+class GlassoFit:
+    """A fitted network. It holds a features x features matrix, so keep `edges()` rather than many fits."""
+
+    _keys: Ints
+    _partial_correlations: Floats
+    _diagonal: Floats
+    _covariance: NDArray[np.floating]
+
+    def edges(self) -> tuple[Ints, Floats]:
+        """The non-zero pairs as sorted keys, i * p + j with i < j, and their partial correlations."""
+        return self._keys, self._partial_correlations
+
+    @property
+    def precision(self) -> Floats:
+        """The dense, symmetric precision matrix."""
+        first, second = np.divmod(self._keys, len(self._diagonal))
+        root = np.sqrt(self._diagonal)
+        precision = np.diag(self._diagonal)
+        precision[first, second] = precision[second, first] = (
+            -self._partial_correlations * root[first] * root[second]
+        )
+        return precision
+
+    def log_det(self) -> float:
+        """The log determinant of the precision matrix.
+
+        It comes from the fitted covariance, which is positive definite at any tolerance.
+        """
+        factor = cholesky(self._covariance.T, lower=True, check_finite=False)
+        return -2 * float(np.log(factor.diagonal(), dtype=np.float64).sum())
+
+
+def graphical_lasso(correlation: Floats, penalty: float, *, tolerance: float = TOLERANCE) -> GlassoFit:
+    """Minimise tr(SΘ) − log det Θ + λ Σ|θij| over precision matrices Θ.
+
+    Parameters
+    ----------
+    correlation
+        S, a symmetric positive semi-definite matrix with a unit diagonal. It may be singular.
+    penalty
+        λ, above 0. It falls on the diagonal too, as in R's glasso.
+    tolerance
+        The error aimed at in each partial correlation.
+
+    Raises
+    ------
+    ConvergenceError
+        If the tolerance is not reached.
+
+    References
+    ----------
+    Friedman, Hastie and Tibshirani (2008), Biostatistics 9, 432-441.
+
+    Examples
+    --------
+    >>> correlation = np.array([[1, 0.6, 0.1], [0.6, 1, 0.1], [0.1, 0.1, 1]])
+    >>> keys, partial_correlations = graphical_lasso(correlation, 0.25).edges()
+    >>> keys, partial_correlations.round(3)
+    (array([1]), array([0.28]))
+    """
+    if not 0 < penalty < np.inf:
+        raise ValueError(f"The penalty must be a number above 0, not {penalty}.")
+    if correlation.ndim != 2 or correlation.shape[0] != correlation.shape[1]:
+        raise ValueError(f"A correlation matrix is square, not of shape {correlation.shape}.")
+    by_rows = correlation.T if correlation.flags.f_contiguous else correlation
+    solution = _glasso.solve(np.ascontiguousarray(by_rows, dtype=np.float64), penalty, tolerance)
+    if solution is None:
+        raise ConvergenceError(
+            f"The graphical lasso did not converge on {len(correlation):,} features at a penalty of "
+            f"{penalty:.3g}. Use a larger penalty."
+        )
+    return GlassoFit(*solution)
