@@ -1,50 +1,86 @@
-"""The one reader of users' files."""
+"""The one reader of users' files: delimited text, workbooks, BIOM and h5ad, told apart by content."""
 
+import re
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from netmarker.errors import InputError, listing
+from netmarker.errors import InputError
 from netmarker.settings import Layout
+from netmarker.study.readers import files, words
+from netmarker.study.readers.cells import MISSING
+from netmarker.study.readers.containers import read_container
+from netmarker.study.readers.samples import Sheet, join_sheet, link_sheet
+from netmarker.study.readers.sheets import read_ids, read_sample_sheet, read_table
+from netmarker.study.readers.tabular import read_tabular
 from netmarker.study.study import RawStudy
 
-MISSING = frozenset({"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A", "[Not Available]"})
+__all__ = ["MISSING", "read_ids", "read_study", "read_table"]
 
-
-def read_table(path: Path) -> pd.DataFrame:
-    """A small table, with every cell as text."""
-    table = pd.read_csv(path, sep=None, engine="python", dtype=str, keep_default_na=False)
-    return table if isinstance(table.index, pd.RangeIndex) else table.reset_index(names="")
-
-
-def read_ids(path: Path) -> list[str]:
-    """One id from each line."""
-    return [line.strip() for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+_PLAIN = Layout()
 
 
 def read_study(
     matrix: Path,
     samples: Path | None,
-    layout: Layout = Layout(),  # noqa: B008
+    layout: Layout = _PLAIN,
     *,
     columns: Collection[str] = (),
     known_features: Collection[str] = (),
 ) -> RawStudy:
-    """Read a matrix and its sample sheet, matched by id."""
-    table = read_table(matrix)
-    table = table.set_index(table.columns[0]).rename_axis(None)
-    sheet = pd.DataFrame(index=table.columns)
-    if samples is not None:
-        sheet = read_table(samples)
-        sheet = sheet.set_index(sheet.columns[0]).rename_axis(None)
-    if table.columns.isin(sheet.index).sum() >= table.index.isin(sheet.index).sum():
-        table = table.T
-    table = table[table.index.isin(sheet.index)]
-    if table.empty:
-        raise InputError(f"{matrix.name} has none of the samples {listing(sheet.index)}.")
-    values = table.mask(table.isin(MISSING)).to_numpy(dtype=np.float64)
-    sheet = sheet.mask(sheet.isin(MISSING)).loc[table.index]
-    features = pd.DataFrame(index=table.columns)
-    return RawStudy(values, np.arange(len(values)), sheet, features, matrix.name, (samples or matrix).name)
+    """Read a matrix and its sample sheet, and keep the samples that are in both.
+
+    Parameters
+    ----------
+    matrix
+        Delimited text, a workbook, BIOM 1.0 or 2.1, or h5ad; compressed or not.
+    samples
+        The sample sheet, whose ids also settle which way round the matrix is. Without it, the
+        samples have only the annotations that the matrix file carries.
+    layout
+        What settles a file that can be read in more than one way. A setting for another format
+        is ignored, so that one layout serves several files.
+    columns
+        The columns of the sheet that the analysis will ask for. A row or column of the matrix with
+        such a name is an annotation, even if it holds numbers.
+    known_features
+        The features of a saved model or a training cohort. They settle the orientation where
+        there is no sheet, and are never taken for annotations.
+
+    Returns
+    -------
+    RawStudy
+        Ids are as the matrix spells them, and annotations are text or NaN. Feature ids may repeat.
+        Its ``notes`` say what was set aside or matched loosely.
+
+    Raises
+    ------
+    InputError
+        For a file that is damaged, too large, or open to two readings.
+    """
+    kind = files.kind_of(matrix)
+    sheet = None if samples is None else Sheet(samples.name, read_sample_sheet(samples, columns), columns)
+    if kind in ("text", "workbook"):
+        raw = read_tabular(matrix, sheet, layout, frozenset(columns), frozenset(known_features))
+    else:
+        raw = read_container(matrix, kind, layout.layer)
+        if sheet is not None:
+            (link,) = link_sheet(sheet, [list(raw.samples.index)], raw.name)
+            assert link is not None
+            raw = join_sheet(raw, sheet, link)
+    if "" in raw.samples.index or "" in raw.features.index:
+        raise InputError(f"{raw.name} has a sample or feature with an empty id. Give each one an id.")
+    return replace(raw, features=_with_taxonomy(raw.features))
+
+
+def _with_taxonomy(features: pd.DataFrame) -> pd.DataFrame:
+    """Give a column of lineages one name and one separator, whatever wrote it."""
+    for name in sorted(features.columns, key=lambda name: name != "taxonomy"):
+        if words.key(name) in words.TAXONOMY:
+            joined = features[name].map(
+                lambda text: re.sub(r"\s*;\s*", "; ", text).strip(), na_action="ignore"
+            )
+            return features.assign(**{name: joined.astype(object)}).rename(columns={name: "taxonomy"})
+    return features

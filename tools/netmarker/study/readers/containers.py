@@ -1,0 +1,186 @@
+"""A study from a BIOM or h5ad file, where the format itself says which are the samples."""
+
+import json
+import tempfile
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from netmarker.arrays import Ints
+from netmarker.errors import InputError, listing
+from netmarker.study.readers import files
+from netmarker.study.readers.cells import as_text
+from netmarker.study.readers.samples import check_ids
+from netmarker.study.study import RawStudy
+
+# A sparse matrix with more stored values than this stays on disk.
+HELD_VALUES = 20_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class StoredMatrix:
+    """Rows on demand from ``bands`` of columns side by side, in memory or on disk, checked as they come."""
+
+    bands: Sequence[Any]
+    samples: pd.Index
+    features: pd.Index
+    name: str
+    file: Any = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.samples), len(self.features)
+
+    def __getitem__(self, rows: Ints) -> Any:
+        # HDF5 reads rows only in increasing order, and a run of them far faster as a slice.
+        wanted, back = np.unique(rows, return_inverse=True)
+        run = len(wanted) and wanted[-1] - wanted[0] == len(wanted) - 1
+        index = slice(int(wanted[0]), int(wanted[-1]) + 1) if run else wanted
+        with files.damage_reported(self.name, "a matrix"):
+            parts = [band[index] for band in self.bands]
+            for part in filter(sparse.issparse, parts):
+                part.check_format(full_check=True)
+        part = parts[0] if len(parts) == 1 else sparse.hstack(parts, format="csr")
+        if np.isinf(part.data if sparse.issparse(part) else part).any():
+            cells = sparse.coo_array(part)
+            at = np.isinf(cells.data).argmax()
+            raise InputError(
+                f"{self.name}, sample '{self.samples[wanted[cells.row[at]]]}', feature "
+                f"'{self.features[cells.col[at]]}': the value is infinite. If it is the logarithm of zero, "
+                "give unlogged values and --transform."
+            )
+        return part if np.array_equal(wanted, rows) else part[back]
+
+
+def read_container(path: Path, kind: files.Kind, layer: str | None) -> RawStudy:
+    """BIOM 1.0 (JSON), or BIOM 2.1 or h5ad (both HDF5)."""
+    if kind == "json":
+        return _read_biom(path.name, _load_json(path))
+    import h5py
+
+    with files.damage_reported(path.name, "HDF5"):
+        # Through a Python file HDF5 takes no lock, which read-only and network folders may refuse.
+        file = h5py.File(files.seekable(path, files.MAX_UNPACKED_BYTES), "r")
+        if "observation" in file and "sample" in file:
+            return _read_biom(path.name, file)
+        if "obs" not in file or "var" not in file:
+            raise InputError(
+                f"{path.name} is HDF5, but neither BIOM nor h5ad: it holds {listing(file)}. Save it as h5ad."
+            )
+    with files.damage_reported(path.name, "h5ad"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return _read_h5ad(path, file, layer)
+
+
+def biom_study(table: Any, name: str) -> RawStudy:
+    """A ``biom.Table`` as a study."""
+    samples, features = (
+        pd.DataFrame([dict(entry or {}) for entry in table.metadata(axis=axis) or ()], dtype=object)
+        .reindex(range(table.length(axis)))
+        .set_axis(list(table.ids(axis)))
+        for axis in ("sample", "observation")
+    )
+    return assemble([table.matrix_data.T.tocsr()], samples, features, name)
+
+
+def anndata_study(data: Any, layer: str | None, name: str) -> RawStudy:
+    """An ``AnnData`` in memory as a study."""
+    held = {"X": data.X, **data.layers, **({} if data.raw is None else {"raw": data.raw.X})}
+    chosen = _choose_layer([key for key, matrix in held.items() if matrix is not None], layer, name)
+    matrix = held[chosen].tocsr() if sparse.issparse(held[chosen]) else held[chosen]
+    features = data.raw.var if chosen == "raw" and data.raw is not None else data.var
+    return assemble([matrix], data.obs, features, name)
+
+
+def assemble(
+    bands: list[Any], samples: pd.DataFrame, features: pd.DataFrame, name: str, file: Any = None
+) -> RawStudy:
+    """A study from a matrix with samples in rows and its typed annotations."""
+    samples, features = as_text(samples), as_text(features)
+    shape = bands[0].shape[0], sum(band.shape[1] for band in bands)
+    if shape != (len(samples), len(features)) or 0 in shape:
+        raise InputError(
+            f"{name} names {len(samples):,} samples and {len(features):,} features, and has values for "
+            f"{shape[0]:,} and {shape[1]:,}. Save the study again, with its values."
+        )
+    if bands[0].dtype.kind not in "biuf":
+        raise InputError(f"{name} holds values of type {bands[0].dtype}. Save them as real numbers.")
+    check_ids(list(samples.index), name)
+    matrix = StoredMatrix(bands, samples.index, features.index, name, file)
+    return RawStudy(matrix, np.arange(len(samples)), samples, features, name, name)
+
+
+def _load_json(path: Path) -> Any:
+    with files.seekable(path, files.MAX_PARSED_BYTES) as file, files.damage_reported(path.name, "BIOM 1.0"):
+        files.check_size(path.name, file.seek(0, 2), files.MAX_PARSED_BYTES)
+        file.seek(0)
+        content = json.load(file)
+    if not {"rows", "columns", "data"} <= content.keys():
+        raise InputError(f"{path.name} is JSON, but not a BIOM table: it holds {listing(content)}.")
+    return content
+
+
+def _read_biom(name: str, content: Any) -> RawStudy:
+    import biom
+
+    # Repeated ids are judged as in every other format, so biom must let them through.
+    with files.damage_reported(name, "BIOM"), biom.err.errstate(obsdup="ignore", sampdup="ignore"):
+        table = biom.Table.from_json(content) if isinstance(content, dict) else biom.Table.from_hdf5(content)
+    return biom_study(table, name)
+
+
+def _read_h5ad(path: Path, file: Any, layer: str | None) -> RawStudy:
+    import anndata
+    import h5py
+
+    if isinstance(file["obs"], h5py.Dataset) or "encoding-type" not in file["obs"].attrs:
+        # The layout before anndata 0.7, which anndata reads only whole.
+        return anndata_study(anndata.read_h5ad(path), layer, path.name)
+    stored = {"X": "X", **{name: f"layers/{name}" for name in file.get("layers", ())}, "raw": "raw/X"}
+    stored = {name: key for name, key in stored.items() if _holds_matrix(file, key)}
+    key = stored[_choose_layer(list(stored), layer, path.name)]
+    samples = anndata.io.read_elem(file["obs"])
+    features = anndata.io.read_elem(file["raw/var" if key == "raw/X" else "var"])
+    if isinstance(file[key], h5py.Dataset):
+        return assemble([file[key]], samples, features, path.name, file)
+    matrix = anndata.io.sparse_dataset(file[key])
+    if len(file[key]["data"]) <= HELD_VALUES:
+        whole = matrix.to_memory()
+        whole.check_format(full_check=True)
+        return assemble([whole.tocsr()], samples, features, path.name)
+    if matrix.format == "csr":
+        return assemble([matrix], samples, features, path.name, file)
+    scratch = h5py.File(tempfile.TemporaryFile(), "w")  # noqa: SIM115
+    return assemble(_by_rows(matrix, file[key]["indptr"][:], scratch), samples, features, path.name, scratch)
+
+
+def _holds_matrix(file: Any, key: str) -> bool:
+    try:
+        return bool(file[key].attrs.get("encoding-type") != "null")
+    except KeyError:
+        return False
+
+
+def _by_rows(matrix: Any, starts: Ints, scratch: Any) -> list[Any]:
+    """Rewrite a matrix stored by columns as bands stored by rows, or each block of rows would read it all."""
+    import anndata
+
+    cuts = np.unique(np.r_[0, np.flatnonzero(np.diff(starts[:-1] // HELD_VALUES)) + 1, matrix.shape[1]])
+    for start, stop in zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True):
+        band = matrix[:, start:stop]
+        band.check_format(full_check=True)
+        anndata.io.write_elem(scratch, str(start), band.tocsr())
+    return [anndata.io.sparse_dataset(scratch[str(start)]) for start in cuts[:-1]]
+
+
+def _choose_layer(present: list[str], layer: str | None, name: str) -> str:
+    if (layer or "X") not in present:
+        advice = f"Give --layer one of {listing(present, 20)}." if present else "It holds no values at all."
+        raise InputError(f"{name} has no layer '{layer or 'X'}'. {advice}")
+    return layer or "X"

@@ -1,0 +1,151 @@
+"""Decide whether a table has its samples in rows or in columns, and which column holds its ids."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from netmarker.errors import InputError, listing, suggestion
+from netmarker.settings import Layout
+from netmarker.study.readers import words
+from netmarker.study.readers.cells import TEXT, is_number
+from netmarker.study.readers.grid import Grid
+from netmarker.study.readers.samples import Link, Sheet, link_sheet
+
+_SAY_WHICH = "Say which with --samples-in rows or --samples-in columns."
+
+
+@dataclass(frozen=True, eq=False)
+class Orientation:
+    """``ids`` are the cells of the column ``id_column``. ``link`` is there if a sample sheet is."""
+
+    samples_in_rows: bool
+    id_column: int
+    ids: list[str]
+    link: Link | None = None
+
+
+def orient(
+    grid: Grid, layout: Layout, sheet: Sheet | None, columns: Collection[str], known: Collection[str]
+) -> Orientation:
+    """By the option, the sample sheet's ids, the features known, and last the table's own annotations."""
+    candidates = _id_columns(grid, layout.id_column)
+    in_rows = layout.samples_in == "rows" if layout.samples_in else False if layout.sample_prefix else None
+    link = None
+    if sheet is not None:
+        link, at = _by_sheet(grid, layout, sheet, candidates, in_rows)
+        if at is not None:
+            return Orientation(True, at, candidates[at], link)
+        in_rows = False
+    hits = {j: sum(name in known for name in set(ids)) for j, ids in candidates.items()}
+    at = max(hits, key=lambda j: hits[j])
+    across = sum(name in known for name in grid.table.names)
+    if in_rows is None and hits[at] != across:
+        in_rows = across > hits[at]
+    if in_rows is None:
+        in_rows = _by_annotations(grid, at, candidates[at], columns)
+    if in_rows:
+        at = next(
+            (j for j in candidates if words.key(grid.table.names[j]) in words.SAMPLE_IDS), min(candidates)
+        )
+    return Orientation(in_rows, at, candidates[at], link)
+
+
+def sample_columns(names: list[str], prefix: str | None) -> list[str]:
+    """The header with '' for each name that --sample-prefix rules out."""
+    if not prefix:
+        return names
+    return [name if name.startswith(prefix) and name != prefix.strip() else "" for name in names]
+
+
+def _id_columns(grid: Grid, wanted: str | None) -> dict[int, list[str]]:
+    names, place = grid.table.names, grid.table.source.name
+    if wanted is not None:
+        if wanted not in names:
+            raise InputError(
+                f"{place} has no column '{wanted}'. Its columns are {listing(names)}."
+                + suggestion("--id-column", wanted, names)
+            )
+        return {names.index(wanted): grid.columns([names.index(wanted)])[0]}
+    filled = [j for j, cells in enumerate(grid.leading) if any(cells)]
+    if not filled or len(names) < 2:
+        raise InputError(
+            f"{place} has no column of ids with columns of values beside it. Separate the cells by tabs, "
+            "commas or semicolons."
+        )
+    others = [
+        j
+        for j in filled[1:]
+        if words.key(names[j]) in words.IDS
+        or ((grid.numbers[:, j] == TEXT).mean() > 0.5 and len(set(grid.leading[j])) > len(grid.lines) / 2)
+    ]
+    first = filled[0]
+    numbered = others[:1] == [first + 1] and words.counts_rows(names[first], grid.leading[first])
+    if numbered and not names[first] and words.key(names[first + 1]) not in words.IDS:
+        # Numbers under no name are ids, Entrez's for one, unless they run 1, 2, 3.
+        numbered = bool((np.diff(grid.numbers[:, first]) == 1).all())
+    return {j: grid.leading[j] for j in (others if numbered else [first, *others])}
+
+
+def _by_sheet(
+    grid: Grid, layout: Layout, sheet: Sheet, candidates: dict[int, list[str]], in_rows: bool | None
+) -> tuple[Link, int | None]:
+    """The link with the sheet, and the column that it runs down, or None if it runs along the header."""
+    place, first = grid.table.source.name, min(candidates)
+    header = sample_columns(grid.table.names, layout.sample_prefix)
+    if layout.sample_prefix and not any(header):
+        raise InputError(
+            f"{place}: no column starts with '{layout.sample_prefix}', as --sample-prefix asks. "
+            f"Its columns are {listing(grid.table.names)}."
+        )
+    lists: dict[int | None, list[str]] = {}
+    if not in_rows:
+        lists[None] = ["" if j == first else name for j, name in enumerate(header)]
+    if in_rows is not False:
+        lists.update(candidates.items())
+    links = dict(zip(lists, link_sheet(sheet, list(lists.values()), place), strict=True))
+    sizes = {at: link.size if link else 0 for at, link in links.items()}
+    at = max(sizes, key=lambda at: sizes[at])
+    across, down = sizes.pop(None, 0), max(sizes.values(), default=0)
+    if 2 * min(across, down) > max(across, down):
+        raise InputError(f"{place} has the sheet's ids both in its header and down a column. {_SAY_WHICH}")
+    link = links[at]
+    assert link is not None
+    corner = grid.table.names[first]
+    if corner and corner in set(sheet.cells[link.column]):
+        lacking = "column of feature ids" if at is None else "header"
+        raise InputError(f"{place} has no {lacking}: its first cell is the sample '{corner}'. Add one.")
+    return link, at
+
+
+def _by_annotations(grid: Grid, at: int, ids: list[str], columns: Collection[str]) -> bool:
+    """Whether samples are in rows, going by where their labels stand."""
+    names, place = grid.table.names, grid.table.source.name
+    if any(name in columns for name in ids):
+        return False
+    if any(name in columns for name in names[at + 1 :]):
+        return True
+    top = grid.numbers[:100, at + 1 :]
+    wordy = top == TEXT
+    if wordy[0].sum() > np.isfinite(top[0]).sum() and np.isfinite(top[1:, wordy[0]]).any():
+        return False
+    corner = words.key(names[at])
+    if corner in words.FEATURE_IDS or words.key(ids[0]) in words.OF_SAMPLES:
+        return False
+    labels = [
+        name
+        for name, text in zip(names[at + 1 :], wordy.any(axis=0) & ~np.isfinite(top).any(axis=0), strict=True)
+        if text or words.key(name) in words.OF_SAMPLES - words.OF_FEATURES
+    ]
+    if labels and corner in words.SAMPLE_IDS | words.SUBJECT_IDS:
+        return True
+    if doubtful := [name for name in labels if words.key(name) in words.OF_SAMPLES]:
+        raise InputError(
+            f"{place}: the column '{doubtful[0]}' may describe samples or features. {_SAY_WHICH}"
+        )
+    if all(is_number(name) and not name.isdigit() for name in names[at + 1 :]):
+        raise InputError(
+            f"{place}: the header holds numbers such as '{names[-1]}', which may be the ids of features, or "
+            f"values under a header that is missing. Add the header, or: {_SAY_WHICH}"
+        )
+    return False

@@ -1,0 +1,202 @@
+"""Delimited text and worksheets as one kind of thing: rows of text cells that can be read again."""
+
+import csv
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import chardet
+import clevercsv
+
+from netmarker.errors import InputError, listing
+from netmarker.study.readers import files
+
+# Joins a row's cells. A row stays one string, since a Python string for each cell would cost
+# several times the rest of the reading.
+JOINT = "\0"
+COMMENT = ("#", "!")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODING_SAMPLE = 1 << 24
+MAX_LINE = 100_000_000
+
+_FILLED = re.compile(r"[^\s\0]")
+
+
+class Row(NamedTuple):
+    """A row that is not blank. ``share`` is how much of the file has been read, from 0 to 1."""
+
+    number: int
+    text: str
+    share: float
+    ended: bool = True
+
+    @property
+    def cells(self) -> list[str]:
+        return [cell.strip() for cell in self.text.split(JOINT)]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A text file, or one worksheet of a workbook."""
+
+    file: str
+    rows: Callable[[], Iterator[Row]]
+    separator: str = ""
+    worksheet: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.file if self.worksheet is None else f"{self.file}, worksheet '{self.worksheet}'"
+
+    def place(self, number: int) -> str:
+        return f"{self.name}, {'line' if self.worksheet is None else 'row'} {number}"
+
+
+def text_source(path: Path) -> Source:
+    """A delimited text file, in any of the usual encodings and separators."""
+    encoding = text_encoding(path)
+    start = (line.text[:4000] for line in text_lines(path, encoding) if not line.text.startswith("!"))
+    head = list(islice(start, 200))
+    sample = [line for line in head if not line.startswith("#")][:30] or head[:30]
+    dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=["\t", ",", ";", " "])
+    separator = dialect.delimiter if dialect and dialect.delimiter else "\t"
+    return Source(path.name, partial(_text_rows, path, encoding, separator), separator)
+
+
+def text_encoding(path: Path) -> str:
+    """The encoding of a text file."""
+    start = files.first_bytes(path, ENCODING_SAMPLE)
+    found = chardet.detect(start, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)
+    if found["encoding"] is None:
+        raise InputError(
+            f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook, BIOM or h5ad file. "
+            "Save the table as tab-separated UTF-8 text."
+        )
+    return found["encoding"]
+
+
+def text_lines(path: Path, encoding: str) -> Iterator[Row]:
+    """The lines that are not blank, without their line ends."""
+    size, read, checked, share = path.stat().st_size, 0, 0, 1.0
+    with files.damage_reported(path.name, f"{encoding} text"), files.opened(path) as (stream, stored):
+        lines = iter(partial(io.TextIOWrapper(stream, encoding).readline, MAX_LINE), "")
+        for number, line in enumerate(lines, 1):
+            read += len(line)
+            if read > checked + (1 << 20):
+                checked, share = read, stored.tell() / size
+                files.check_size(path.name, files.projected(read, share), files.MAX_UNPACKED_BYTES)
+            if JOINT in line or len(line) == MAX_LINE:
+                cause = "holds a zero byte" if JOINT in line else f"is over {MAX_LINE:,} characters long"
+                raise InputError(f"{path.name}, line {number} {cause}. It is not a table, or it is damaged.")
+            if not line.isspace():
+                yield Row(number, line.removesuffix("\n"), share, line.endswith("\n"))
+
+
+def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
+    lines = text_lines(path, encoding)
+    for line in lines:
+        text = line.text.strip(" ") if separator == " " else line.text
+        ended = line.ended
+        # A quoted cell may hold line breaks, as notes typed into a spreadsheet do.
+        while (joined := _join_cells(text, separator)) is None:
+            more = next(lines, None)
+            if more is None or text.count("\n") > 100 or "\t" in more.text.partition('"')[0]:
+                raise InputError(
+                    f"{path.name}, line {line.number}: a quote opens and is not closed. The file may be cut "
+                    "short. A cell that holds a quote must be quoted itself, with the inner quote doubled."
+                )
+            text, ended = f"{text}\n{more.text}", more.ended
+        if _FILLED.search(joined):
+            yield Row(line.number, joined, line.share, ended)
+
+
+def _join_cells(line: str, separator: str) -> str | None:
+    """The line's cells without their quoting, or None while a quoted cell is still open."""
+    if '"' not in line and separator != " ":
+        return line.replace(separator, JOINT)
+    # Only the part up to the last quote needs parsing: most often just the id.
+    cut = -1 if separator == " " else line.find(separator, line.rfind('"'))
+    quoted, rest = (line, "") if cut < 0 else (line[:cut], line[cut:])
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    try:
+        return JOINT.join(next(parse([quoted], strict=True))) + rest.replace(separator, JOINT)
+    except csv.Error as error:
+        unclosed = "unexpected end of data" in str(error) and not line.startswith(COMMENT)
+        if unclosed and "\t" not in next(parse([quoted]))[-1] + rest[:1]:
+            return None
+    # Tab-separated files often leave an id's own quotes as they are, and R writes them as \".
+    cells = (cell.strip() for cell in line.split(separator))
+    return JOINT.join(
+        cell[1:-1].replace('\\"', '"') if re.fullmatch(r'"([^"]|\\")*"', cell) else cell for cell in cells
+    )
+
+
+def worksheets(path: Path, wanted: str | None = None) -> list[Source]:
+    """The worksheet wanted, or else all the visible ones that are not empty."""
+    import python_calamine as calamine
+
+    with files.seekable(path, files.MAX_PARSED_BYTES) as file, files.damage_reported(path.name, "a workbook"):
+        if zipfile.is_zipfile(file):
+            _check_archive(path.name, zipfile.ZipFile(file).infolist())
+        file.seek(0)
+        book = calamine.CalamineWorkbook.from_filelike(file)
+        names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == calamine.SheetTypeEnum.WorkSheet
+            and (sheet.name == wanted if wanted else sheet.visible == calamine.SheetVisibleEnum.Visible)
+        ]
+        if wanted and not names:
+            raise InputError(
+                f"{path.name} has no worksheet '{wanted}'. "
+                f"Give --sheet one of {listing(book.sheet_names, 20)}."
+            )
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+    sources = [
+        Source(path.name, partial(_worksheet_rows, sheet), worksheet=sheet.name)
+        for sheet in sheets
+        if sheet.height
+    ]
+    if not sources:
+        raise InputError(f"{path.name} is empty" + (f" in worksheet '{wanted}'." if wanted else "."))
+    return sources
+
+
+def _check_archive(name: str, members: list[zipfile.ZipInfo]) -> None:
+    if not any(member.filename in ("[Content_Types].xml", "content.xml") for member in members):
+        inside = sorted(members, key=lambda member: -member.file_size)
+        raise InputError(
+            f"{name} is a zip archive, not a table. Unzip it, and give the table inside: it holds "
+            f"{listing((member.filename for member in inside), 3)}."
+        )
+    files.check_size(name, sum(member.file_size for member in members), files.MAX_PARSED_BYTES)
+
+
+def _worksheet_rows(sheet: Any) -> Iterator[Row]:
+    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        text = JOINT.join(map(spelling, cells))
+        if _FILLED.search(text):
+            yield Row(number, text, min(1.0, number / sheet.height))
+
+
+def spelling(value: Any) -> str:
+    """A typed value as a text file would hold it.
+
+    >>> [spelling(value) for value in (1.0, 0.1, True, datetime.date(2020, 9, 2))]
+    ['1', '0.1', 'TRUE', '2020-09-02']
+    """
+    if isinstance(value, float):
+        return float.__repr__(value).removesuffix(".0")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    # A worksheet's error cell carries its text, such as #DIV/0!, as its value.
+    return str(getattr(value, "value", value)).replace(JOINT, "")
