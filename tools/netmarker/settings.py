@@ -31,3 +31,102 @@ class Design:
     event: str | None = None
     event_level: str | None = None
     horizon: float | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How a study is prepared. With the defaults every feature and value stays as it is."""
+
+    merge_duplicates: str | None = None
+    rank: str | None = None
+    sum_by: tuple[str, ...] = ()
+    zero_as_missing: bool = False
+    normalise: str | None = None
+    transform: str | None = None
+    max_missing: float | None = None
+    max_zeros: float | None = None
+    min_prevalence: float | None = None
+    min_variance: float | None = None
+    top_variable: int | None = None
+    impute: str | None = None
+
+
+@dataclass(frozen=True)
+class Expression:
+    """The test of each feature on its own. Without ``test``, the design decides."""
+
+    test: str | None = None
+    max_q: float = 0.05
+    min_selected: int | None = None
+
+
+@dataclass(frozen=True)
+class Penalty:
+    """The graphical lasso's λ: one for all groups, one for each, or none to cross-validate it."""
+
+    lambdas: tuple[float, ...] = ()
+    separate_lambdas: bool = False
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class Permutation:
+    """The permutation test of edges."""
+
+    permutations: int = 1000
+    null: str = "labels"
+    association: str = "partial"
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Which edges make neighbours, and how many features count as the top of a ranking."""
+
+    max_edge_p: float = 0.05
+    max_edge_q: float | None = None
+    top: int = 50
+
+
+@dataclass(frozen=True)
+class Validation:
+    """The L1 model that is fitted on the training cohort and judged on the test cohort."""
+
+    top: int = Activity.top
+    folds: int = 5
+    leave_one_out: bool = False
+    lambda_rule: str = "min"
+    refit: bool = False
+    cutoff: str = "0.5"
+    random_sets: int = 20
+    test_scale: str | None = None
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """Repeats of a whole chain: inside folds, and on shuffled outcomes."""
+
+    cv: int | None = None
+    y_randomise: int = 0
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """JDINAC's pair densities: the splits, the smoothing, and how many pairs each split keeps."""
+
+    splits: int = 20
+    max_pairs: int = 2000
+    dependence_only: bool = False
+    bandwidth: float = 1.4
+    pseudo_count: float = 0.5
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class Selection:
+    """How each split's model chooses among pairs. Without ``min_weight``, an edge needs a fifth of them."""
+
+    ridge: float = 0.3
+    min_weight: int | None = None
