@@ -35,6 +35,7 @@ _SPOILT = (
     r"[+-]?[\d.,]+([eE][+-]?\d+)? ?[%*]?"
 )
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
+_TYPESET = str.maketrans("−", "-", " '’\u00a0\u202f")
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 _NO_NUMBER = pa.array(sorted(NO_NUMBER))
 
@@ -59,7 +60,7 @@ def number_style(cells: Iterable[str], separator: str) -> Style | str:
     """
     seen: Counter[str] = Counter()
     example = {}
-    for cell in filter(is_number, cells):
+    for cell in filter(is_number, (cell.translate(_TYPESET) for cell in cells)):
         marks = re.sub(r"[^.,]", "", cell)
         if not marks:
             kind = "whole"
@@ -135,7 +136,7 @@ def with_points(column: Sequence[str], style: Style) -> list[str]:
     if style == Style() or np.isinf(parse_numbers(pa.array(column, pa.string()), style)).any():
         return list(column)
     spelt = str.maketrans({",": ".", ".": None} if style.comma else {",": None})
-    return [cell if cell in NO_NUMBER else cell.translate(spelt) for cell in column]
+    return [cell if cell in NO_NUMBER else cell.translate(spelt | _TYPESET) for cell in column]
 
 
 def with_missing(table: pd.DataFrame) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from netmarker.study.readers.rows import COMMENT, JOINT, Row, Source
 HEAD_ROWS = 100
 HEAD_CHARACTERS = 500_000
 MAX_PREAMBLE = 10_000
+GCT_VERSIONS = ("#1.2", "#1.3")
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ def find_table(source: Source) -> Table:
     if not rows:
         raise InputError(f"{source.name} is empty.")
     _refuse_lookalikes(source.name, cells)
+    if cells[0][0] in GCT_VERSIONS and len(plain) > 1:
+        del plain[0]  # The line that gives the table's size.
     at = plain[_header_among([cells[i] for i in plain])] if plain else len(rows) - 1
     at = _commented_header(cells, at, [cells[i] for i in plain if i > at])
     header = cells[at]

@@ -23,7 +23,7 @@ def reading_notes(
         if names:
             notes.append(f"{kind} read as annotations, not as values ({len(names):,}): {listing(names, 12)}.")
     samples, features = raw.samples.index, raw.features.index
-    if sheet is None or any(set_aside):
+    if sheet is None or set_aside[way.samples_in_rows]:
         notes.append(
             f"The matrix has {len(samples):,} samples in {'rows' if way.samples_in_rows else 'columns'}, "
             f"'{samples[0]}' to '{samples[-1]}', and {len(features):,} features, "
@@ -52,12 +52,11 @@ def reading_notes(
 
 
 def _whole_among_fractions(raw: RawStudy) -> list[int]:
-    """The first and last features that hold only whole numbers, as codes do, where the rest hold fractions."""
+    """The first and last features that hold only whole numbers, as codes do, among features of fractions."""
     count = len(raw.features)
     probed = np.unique(np.r_[0 : min(count, 100), max(count - 100, 0) : count])
     values = raw.matrix[:1000, probed]
-    whole = probed[
-        ~(np.isfinite(values) & (values != np.round(values))).any(axis=0) & (values > 0).any(axis=0)
-    ]
+    fraction = np.isfinite(values) & (values != np.round(values))
+    whole = probed[~fraction.any(axis=0) & (values > 0).any(axis=0)]
     at_edge = (whole < _EDGE) | (whole >= count - _EDGE)
-    return whole.tolist() if at_edge.all() and len(whole) < count / 2 else []
+    return whole.tolist() if at_edge.all() and fraction.mean() > 0.5 else []

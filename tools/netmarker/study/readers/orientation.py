@@ -29,6 +29,11 @@ def orient(
     grid: Grid, layout: Layout, sheet: Sheet | None, columns: Collection[str], known: Collection[str]
 ) -> Orientation:
     """By the option, the sample sheet's ids, the features known, and last the table's own annotations."""
+    if layout.sample_prefix and not any(sample_columns(grid.table.names, layout.sample_prefix)):
+        raise InputError(
+            f"{grid.table.source.name}: no column has the --sample-prefix '{layout.sample_prefix}'. "
+            f"Its columns are {listing(grid.table.names)}."
+        )
     candidates = _id_columns(grid, layout.id_column)
     in_rows = layout.samples_in == "rows" if layout.samples_in else False if layout.sample_prefix else None
     link = None
@@ -93,11 +98,6 @@ def _by_sheet(
     """The link with the sheet, and the column that it runs down, or None if it runs along the header."""
     place, first = grid.table.source.name, min(candidates)
     header = sample_columns(grid.table.names, layout.sample_prefix)
-    if layout.sample_prefix and not any(header):
-        raise InputError(
-            f"{place}: no column starts with '{layout.sample_prefix}', as --sample-prefix asks. "
-            f"Its columns are {listing(grid.table.names)}."
-        )
     lists: dict[int | None, list[str]] = {}
     if not in_rows:
         lists[None] = ["" if j == first else name for j, name in enumerate(header)]

@@ -5,7 +5,9 @@ import datetime
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -158,7 +160,7 @@ def worksheets(path: Path, wanted: str | None = None) -> list[Source]:
                 f"{path.name} has no worksheet '{wanted}'. "
                 f"Give --sheet one of {listing(book.sheet_names, 20)}."
             )
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in names]
     sources = [
         Source(path.name, partial(_worksheet_rows, sheet), worksheet=sheet.name)
         for sheet in sheets
@@ -180,10 +182,23 @@ def _check_archive(name: str, members: list[zipfile.ZipInfo]) -> None:
 
 
 def _worksheet_rows(sheet: Any) -> Iterator[Row]:
+    from python_calamine import MergedCellsNotSupported
+
+    # A label merged down a column belongs to each of its rows. One merged across is a title.
+    merged = defaultdict(list)
+    with suppress(MergedCellsNotSupported):
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+            for row in range(top + 1, min(bottom, sheet.end[0]) + 1) if left == right else ():
+                merged[row].append(left - sheet.start[1])
+    above: list[Any] = []
     for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        for column in merged[number - 1]:
+            if 0 <= column < len(cells) and isinstance(above[column], str):
+                cells[column] = above[column]
+        above = cells
         text = JOINT.join(map(spelling, cells))
         if _FILLED.search(text):
-            yield Row(number, text, min(1.0, number / sheet.height))
+            yield Row(number, text, 1.0)
 
 
 def spelling(value: Any) -> str:

@@ -51,10 +51,11 @@ def link_sheet(sheet: Sheet, lists: Sequence[Sequence[str]], matrix: str) -> lis
             links.append(_best(sheet, [link for link in tried if link.size > least]))
         if any(links):
             return links
-    starts = " or ".join(listing(filter(None, ids), 3) for ids in lists[:2])
+    # The last of a header's names are shown, since its first are often annotations.
+    shown = " or ".join(listing([name for name in ids if name][-3:]) for ids in lists[:2])
     raise InputError(
-        f"{matrix} and {sheet.name} have no sample id in common. The matrix has {starts}; the sheet has "
-        f"{listing(sheet.cells[likely[0]], 3)}. Spell the ids alike in both files."
+        f"{matrix} and {sheet.name} have no sample id in common. The matrix has ids such as {shown}; "
+        f"the sheet has {listing(sheet.cells[likely[0]], 3)}. Spell the ids alike in both files."
     )
 
 

@@ -37,14 +37,17 @@ def read_tabular(
         raise InputError(
             f"{path.name} has several worksheets that may hold the matrix. Give --sheet one of {names}."
         )
+    others = [table for table in tables if table is not matrices[0]]
+    labelled = [table for table in others if set(table.names) & (set(columns) - set(matrices[0].names))]
+    if sheet is None and len(labelled) == 1:
+        sheet = Sheet(labelled[0].source.name, text_frame(labelled[0]), columns)
     raw = _read(matrices[0], sheet, layout, columns, known)
     if len(tables) > 1:
         raw = replace(
             raw, notes=(f"The matrix is the worksheet '{matrices[0].source.worksheet}'.", *raw.notes)
         )
-    for table in tables:
-        if table is not matrices[0]:
-            raw = _with_worksheet(raw, table, samples_too=sheet is None)
+    for table in others:
+        raw = _with_worksheet(raw, table)
     return raw
 
 
@@ -192,21 +195,18 @@ def _check_values(raw: RawStudy, grid: Grid, way: Orientation, rows: Ints, colum
     )
 
 
-def _with_worksheet(raw: RawStudy, table: Table, samples_too: bool) -> RawStudy:
-    """Add the columns of another worksheet that lists every feature, or every sample, once."""
+def _with_worksheet(raw: RawStudy, table: Table) -> RawStudy:
+    """Add the columns of another worksheet that lists every feature once."""
     try:
         cells = text_frame(table)
     except InputError:
         # Nobody asked for this worksheet, so it may hold anything.
         return raw
-    for name in cells.columns:
-        for axis in ("features", "samples")[: 1 + samples_too]:
-            own = getattr(raw, axis)
-            if cells[name].is_unique and own.index.isin(cells[name]).all():
-                if words.counts_rows(name, list(cells[name])):
-                    continue
-                more = with_missing(cells.set_index(name).loc[own.index].set_axis(own.index))
-                more = more.drop(columns=["", *own.columns], errors="ignore")
-                note = f"The worksheet '{table.source.worksheet}' annotates the {axis}."
-                return replace(raw, notes=(*raw.notes, note), **{axis: pd.concat([own, more], axis=1)})
+    ids = raw.features.index
+    for name, column in cells.items():
+        if column.is_unique and ids.isin(column).all() and not words.counts_rows(name, list(column)):
+            more = with_missing(cells.set_index(name).loc[ids].set_axis(ids))
+            more = more.drop(columns=["", *raw.features.columns], errors="ignore")
+            note = f"The worksheet '{table.source.worksheet}' annotates the features."
+            return replace(raw, features=pd.concat([raw.features, more], axis=1), notes=(*raw.notes, note))
     return raw
