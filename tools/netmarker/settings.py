@@ -119,7 +119,7 @@ class Kernel:
     splits: int = 20
     max_pairs: int = 2000
     dependence_only: bool = False
-    bandwidth: float = 1.4
+    bandwidth: float = 1.5
     pseudo_count: float = 0.5
     seed: int = SEED
 

@@ -1,0 +1,142 @@
+"""Steps 3 to 5 of JDINAC: an L1 logistic model for each split, their average, and the pairs' weights."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit
+
+from netmarker.arrays import Bools, Floats, Ints
+from netmarker.jdinac.splits import Densities, Split
+from netmarker.parallel import SERIAL, Workers, stream
+from netmarker.settings import Kernel, Selection, Validation
+from netmarker.solvers.l1 import Logistic, cross_validate
+from netmarker.study.design import Contrast
+from netmarker.study.folds import assign_folds
+
+# A log ratio that moves less than this carries no evidence, and standardising would magnify its rounding.
+LEAST_RANGE = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class SplitModel:
+    """One split's model. ``split`` holds only the pairs that it selected.
+
+    ``coefficients`` are the covariates' and then the pairs'. ``held_out`` has the probability of each sample
+    of the regression half, from the inner fold that left it out.
+    """
+
+    split: Split
+    intercept: float
+    coefficients: Floats
+    penalty: float
+    held_out: Floats
+
+
+def fit_split(
+    contrast: Contrast, kernel: Kernel, split: Split, index: int, selection: Selection, validation: Validation
+) -> SplitModel:
+    """Regress the class on the log ratios, in the half that took no part in the densities."""
+    values, rows = contrast.study.values, ~split.in_density
+    is_case, subjects, covariates = contrast.is_case[rows], contrast.subjects[rows], contrast.covariates[rows]
+    ratios = split.log_ratios(values, contrast.is_case, values[rows], kernel)
+    usable = np.ptp(ratios, axis=0) > LEAST_RANGE
+    count = len(rows) if validation.leave_one_out else validation.folds
+    tried = cross_validate(
+        np.hstack([covariates, ratios[:, usable]]),
+        Logistic(is_case),
+        assign_folds(is_case, subjects, count, stream(validation.seed, "split folds", index)),
+        unpenalised=covariates.shape[1],
+        ridge=selection.ridge,
+    )
+    chosen = tried.best if validation.lambda_rule == "min" else tried.sparsest
+    fixed, free = np.split(tried.path.coefficients(chosen), [covariates.shape[1]])
+    return SplitModel(
+        replace(split, pairs=split.pairs[usable][free != 0]),
+        float(tried.path.intercepts[chosen]),
+        np.concatenate([fixed, free[free != 0]]),
+        float(tried.path.penalties[chosen]),
+        expit(tried.held_out[:, chosen]),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Every split's model, with the training samples that make up their densities."""
+
+    kernel: Kernel
+    values: Floats
+    is_case: Bools
+    models: tuple[SplitModel, ...]
+
+    def probabilities(self, values: Floats, covariates: Floats, workers: Workers = SERIAL) -> Floats:
+        """The models' mean probability that each new sample is a case."""
+
+        def predict(model: SplitModel) -> Floats:
+            ratios = model.split.log_ratios(self.values, self.is_case, values, self.kernel)
+            # A sum for each row: BLAS would round a sample by its place among the others.
+            terms = np.hstack([covariates, ratios]) * model.coefficients
+            return np.asarray(expit(model.intercept + terms.sum(axis=1)))
+
+        return np.asarray(np.mean(list(workers.map(predict, self.models)), axis=0))
+
+    def held_out(self) -> Floats:
+        """The training samples' mean inner out-of-fold probability: for a cut-off, not for a figure."""
+        total = np.zeros(len(self.values))
+        for model in self.models:
+            total[~model.split.in_density] += model.held_out
+        return total * 2 / len(self.models)
+
+    def weights(self) -> tuple[Ints, Ints]:
+        """Every pair that was ever selected, and by how many models."""
+        selected = np.concatenate([model.split.pairs for model in self.models])
+        return np.unique(selected, axis=0, return_counts=True)
+
+    def narrowed(self) -> tuple[Ints, "Ensemble"]:
+        """The features that some model uses, and the same ensemble on those columns alone."""
+        used = np.unique(self.weights()[0])
+
+        def narrow(split: Split) -> Split:
+            return Split(split.in_density, split.bandwidths[:, used], np.searchsorted(used, split.pairs))
+
+        models = tuple(replace(model, split=narrow(model.split)) for model in self.models)
+        return used, replace(self, values=self.values[:, used], models=models)
+
+
+def fit_models(
+    contrast: Contrast,
+    densities: Densities,
+    indices: Iterable[int],
+    selection: Selection,
+    validation: Validation,
+    workers: Workers = SERIAL,
+) -> list[SplitModel]:
+    """The models of some splits. Each is the same whichever others are fitted with it."""
+
+    def fit(index: int) -> SplitModel:
+        return fit_split(contrast, densities.kernel, densities.splits[index], index, selection, validation)
+
+    return list(workers.map(fit, indices, "Models"))
+
+
+def fit_ensemble(
+    contrast: Contrast,
+    densities: Densities,
+    selection: Selection,
+    validation: Validation,
+    workers: Workers = SERIAL,
+) -> Ensemble:
+    """Fit every split.
+
+    References
+    ----------
+    Ji et al. (2017), Bioinformatics 33, 3080-3087.
+    """
+    models = fit_models(contrast, densities, range(len(densities.splits)), selection, validation, workers)
+    return Ensemble(densities.kernel, contrast.study.values, contrast.is_case, tuple(models))
+
+
+def least_weight(selection: Selection, splits: int) -> int:
+    """The weight that makes a pair an edge of the network."""
+    return math.ceil(splits / 5) if selection.min_weight is None else selection.min_weight
