@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (SciPy's own BLAS must be loaded before it can be limited)
@@ -15,6 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
+State = TypeVar("State")
 Advance = Callable[[int], None]
 Progress = Callable[[str, int | None], AbstractContextManager[Advance]]
 """Given a label and the number of tasks, if known, opens a display; its value counts finished tasks."""
@@ -22,6 +23,15 @@ Progress = Callable[[str, int | None], AbstractContextManager[Advance]]
 
 def no_progress(label: str, total: int | None) -> AbstractContextManager[Advance]:
     return nullcontext(lambda count: None)
+
+
+class Store(Protocol):
+    """Where a long job keeps the state that it has reached, to go on from it after an interruption."""
+
+    def load(self, label: str, kind: type[State]) -> tuple[int, State] | None:
+        """The number of tasks done and the state after them, if any was saved."""
+
+    def save(self, label: str, done: int, state: object, *, finished: bool) -> None: ...
 
 
 def stream(seed: int, purpose: str, index: int = 0) -> np.random.Generator:
@@ -43,10 +53,11 @@ def serial_blas() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Workers:
-    """How to run a method's tasks: on how many threads, and who is told of the progress."""
+    """How to run a method's tasks: on how many threads, who sees the progress, where state is kept."""
 
     threads: int = 1
     progress: Progress = no_progress
+    store: Store | None = None
 
     def map(self, work: Callable[[Task], Done], tasks: Iterable[Task], label: str = "") -> Iterator[Done]:
         """Yield each task's result in order, holding only a few at a time. A label shows progress."""
@@ -56,6 +67,32 @@ class Workers:
             for done in map(work, queue) if self.threads == 1 else self._on_threads(work, queue):
                 advance(1)
                 yield done
+
+    def accumulate(
+        self,
+        work: Callable[[Task], Done],
+        tasks: Iterable[Task],
+        add: Callable[[State, Done], State],
+        start: State,
+        label: str,
+    ) -> State:
+        """Add the tasks' results in order to ``start``, a dataclass, going on from a stored state."""
+        queue = list(tasks)
+        done, state = (self.store and self.store.load(label, type(start))) or (0, start)
+        for result in self.map(work, queue[done:], label):
+            done, state = done + 1, add(state, result)
+            if self.store:
+                self.store.save(label, done, state, finished=done == len(queue))
+        return state
+
+    def remember(self, label: str, kind: type[State], compute: Callable[[], State]) -> State:
+        """Compute a dataclass, unless it is stored already."""
+        if self.store and (saved := self.store.load(label, kind)):
+            return saved[1]
+        state = compute()
+        if self.store:
+            self.store.save(label, 1, state, finished=True)
+        return state
 
     def _on_threads(self, work: Callable[[Task], Done], tasks: list[Task]) -> Iterator[Done]:
         pool = ThreadPoolExecutor(self.threads)

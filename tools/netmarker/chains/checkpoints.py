@@ -1,0 +1,56 @@
+"""The finished parts of a long run, kept in its output folder until it is whole."""
+
+import json
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from netmarker import __version__
+from netmarker.errors import InputError
+from netmarker.parallel import State, Workers
+from netmarker.results.archive import pack, read_archive
+from netmarker.results.record import Provenance, digest, write_files
+
+SECONDS_BETWEEN_SAVES = 2.0
+_OWNER = "an unfinished run"
+
+
+class Checkpoints:
+    """A store for one run. Its folder is named by the inputs, settings and version, so no other uses it."""
+
+    def __init__(self, out: Path, provenance: Provenance) -> None:
+        key = json.dumps([__version__, provenance.settings, provenance.inputs], sort_keys=True)
+        self.folder = out / f".unfinished-{digest(key.encode())[:16]}"
+        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    def _name(self, label: str) -> str:
+        return f"{digest(label.encode())[:16]}.npz"
+
+    def load(self, label: str, kind: type[State]) -> tuple[int, State] | None:
+        # What is absent, or was damaged by a power cut, is simply done again.
+        with suppress(FileNotFoundError, InputError):
+            archive = read_archive(self.folder / self._name(label), _OWNER)
+            return archive.record["done"], archive.content(kind, "a checkpoint")
+        return None
+
+    def save(self, label: str, done: int, state: object, *, finished: bool) -> None:
+        start = time.monotonic()
+        if start >= self._due or (finished and self.folder.exists()):
+            write_files({self._name(label): pack(_OWNER, Provenance(), state, done=done)}, self.folder)
+            # However large the state, saving takes at most a fiftieth of the time.
+            self._due = start + max(SECONDS_BETWEEN_SAVES, 50 * (time.monotonic() - start))
+
+
+@contextmanager
+def resuming(workers: Workers, out: Path, provenance: Provenance) -> Iterator[Workers]:
+    """Workers that go on from an interrupted run. Its parts go when the block ends, or on bad input."""
+    store = Checkpoints(out, provenance)
+    try:
+        yield replace(workers, store=store)
+    except InputError:
+        shutil.rmtree(store.folder, ignore_errors=True)
+        raise
+    shutil.rmtree(store.folder, ignore_errors=True)

@@ -1,0 +1,187 @@
+"""INDEED from a study to a validated ranking."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from netmarker.chains.inputs import Inputs
+from netmarker.chains.repeats import check_repeats, repeat_chain
+from netmarker.errors import InputError
+from netmarker.indeed.activity import Ranking, rank_features
+from netmarker.indeed.expression import ExpressionResult, differential_expression
+from netmarker.indeed.networks import fit_networks
+from netmarker.indeed.penalty import PenaltyChoice, choose_penalty
+from netmarker.indeed.permutation import DifferentialNetwork, PermutationTest
+from netmarker.indeed.standardise import NetworkData, network_data, require_network_size
+from netmarker.parallel import SERIAL, Workers
+from netmarker.results.expression import expression_result, expression_table
+from netmarker.results.networks import diffnet_result, fit_result
+from netmarker.results.ranking import ranking_result
+from netmarker.results.record import Provenance, Result, recorded
+from netmarker.results.repeats import Scores
+from netmarker.results.signature import NO_FIGURE, signature_result
+from netmarker.results.study import dropped_file, dropped_rows
+from netmarker.settings import Activity, Design, Expression, Penalty, Permutation, Repeats, Validation
+from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
+from netmarker.study.prepare import Prepared
+from netmarker.study.study import Study
+from netmarker.validation.classes import class_truth
+from netmarker.validation.cohorts import Cohorts, align_cohorts
+from netmarker.validation.linear import penalty_folds
+from netmarker.validation.signature import Validated, validate
+from netmarker.validation.survival import survival_truth
+
+MIN_SELECTED = 100
+
+
+@dataclass(frozen=True)
+class IndeedSettings:
+    expression: Expression = field(default_factory=Expression)
+    penalty: Penalty = field(default_factory=Penalty)
+    permutation: Permutation = field(default_factory=Permutation)
+    activity: Activity = field(default_factory=Activity)
+    validation: Validation = field(default_factory=Validation)
+    repeats: Repeats = field(default_factory=Repeats)
+
+
+@dataclass(frozen=True, eq=False)
+class Discovery:
+    """Each step's result, up to the ranking."""
+
+    expression: ExpressionResult
+    data: NetworkData
+    penalty: PenaltyChoice
+    network: DifferentialNetwork
+    ranking: Ranking
+
+
+def discover(study: Study, design: Design, settings: IndeedSettings, workers: Workers = SERIAL) -> Discovery:
+    """Test the features, fit and compare the networks, and rank.
+
+    In a survival study only the features that the Cox test selects enter the networks, as in the paper.
+
+    Examples
+    --------
+    >>> from netmarker.simulate.scenarios import simulate
+    >>> settings = IndeedSettings(permutation=Permutation(permutations=200))
+    >>> found = discover(simulate("rewired", 10, 100).train, Design(case="case"), settings)
+    >>> found.ranking.table.feature[0]
+    'F01'
+    """
+    selecting = settings.expression
+    if design.time and selecting.min_selected is None:
+        selecting = replace(selecting, min_selected=MIN_SELECTED)
+    if not design.time:
+        require_network_size(len(study.features))
+    expression = differential_expression(study, design, selecting, workers)
+    if design.time:
+        study = study.take_features(study.features.index.isin(expression.selected))
+    data = network_data(contrast(study, design))
+    partial_correlations = settings.permutation.association == "partial"
+    penalty = (
+        choose_penalty(data, settings.penalty, workers) if partial_correlations else PenaltyChoice({}, {})
+    )
+    network = PermutationTest(data, penalty.lambdas, settings.permutation, workers).run()
+    ranking = rank_features(data.features, network.edges, expression.table, settings.activity)
+    return Discovery(expression, data, penalty, network, ranking)
+
+
+def _cohorts(inputs: Inputs, test_scale: str | None) -> tuple[Prepared, Contrast | FollowUp, Cohorts]:
+    prepared, design = inputs.prepared(), inputs.design
+    cohort = (
+        follow_up(prepared.study, design) if design.time or design.event else contrast(prepared.study, design)
+    )
+    return prepared, cohort, align_cohorts(cohort, prepared.preparation, design, inputs.test, test_scale)
+
+
+def _scores(validated: Validated) -> Scores:
+    metric = "concordance" if validated.signature.survival else "auc"
+    if validated.comparison is None:
+        raise InputError("The held-out samples need both groups, or an event that another sample outlasts.")
+    means = validated.comparison.groupby("ranking", sort=False)[metric].mean().to_dict()
+    return {metric: means.pop("activity"), **means}
+
+
+def _score_chain(settings: IndeedSettings, inputs: Inputs, workers: Workers) -> Scores:
+    validation = settings.validation
+    prepared, cohort, cohorts = _cohorts(inputs, validation.test_scale or "training")
+    ranking = discover(prepared.study, inputs.design, settings, workers).ranking
+    return _scores(validate(cohort, cohorts, ranking.table, validation, workers))
+
+
+def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERIAL) -> list[Result]:
+    """Every step's files. Whatever can be found wrong with the input is found before the long work."""
+    design, validation = inputs.design, settings.validation
+    if design.time and design.horizon is None and design.case is None:
+        raise InputError("A survival study needs two groups for its networks: give --horizon, such as 5.")
+    prepared, cohort, cohorts = _cohorts(inputs, validation.test_scale)
+    check_repeats(inputs, cohort, settings.repeats)
+    truth = cohorts.test and (survival_truth if design.time else class_truth)(
+        cohorts.test, cohorts.intake.design
+    )
+    if settings.repeats.y_randomise and cohorts.test and not truth:
+        raise InputError("--y-randomise needs the test cohort's outcomes, in --test-samples.")
+    if isinstance(cohort, Contrast) and validation.folds == Validation.folds:
+        # The smallest groups that allow a network are too small for the default folds.
+        validation = replace(validation, folds=min(validation.folds, max(3, min(cohort.sizes.values()))))
+    penalty_folds(cohort, validation)
+    replica = _test_expression(inputs, prepared, cohorts, settings, workers) if truth else None
+
+    found = discover(prepared.study, design, settings, workers)
+    validated = validate(cohort, cohorts, found.ranking.table, validation, workers)
+    results = _discovery_results(inputs, prepared, found, replica, settings, workers)
+    ranking = next(result.files["ranking.tsv"] for result in results if "ranking.tsv" in result.files)
+    provenance = inputs.with_test.using(validation, ranking=ranking).noting([*prepared.notes, *cohorts.notes])
+    model = signature_result(cohort, validated, provenance)
+    if settings.repeats.cv:
+        model = replace(model, summary=[line for line in model.summary if line != NO_FIGURE])
+    on_test = _scores(validated) if truth else None
+    repeats = repeat_chain(
+        partial(_score_chain, settings), inputs, cohort, on_test, settings.repeats, workers
+    )
+    whole = inputs.with_test.using(*vars(settings).values())
+    return [
+        *results,
+        model,
+        *repeats,
+        recorded("indeed", whole, {}, dropped_file(dropped_rows(prepared)), []),
+    ]
+
+
+def _test_expression(
+    inputs: Inputs, prepared: Prepared, cohorts: Cohorts, settings: IndeedSettings, workers: Workers
+) -> ExpressionResult | None:
+    """The same test in the test cohort, unless that is too small or unlike for it."""
+    if inputs.test is None:
+        return None
+    study, design = prepared.preparation.apply(inputs.test, own_ranks=True), cohorts.intake.design
+    if design.pair not in study.samples:
+        design = replace(design, pair=None)
+    try:
+        return differential_expression(study, design, settings.expression, workers)
+    except InputError:
+        return None
+
+
+def _discovery_results(
+    inputs: Inputs,
+    prepared: Prepared,
+    found: Discovery,
+    replica: ExpressionResult | None,
+    settings: IndeedSettings,
+    workers: Workers,
+) -> list[Result]:
+    provenance, lambdas = inputs.provenance.noting(prepared.notes), found.penalty.lambdas
+    results = [expression_result(found.expression, settings.expression, provenance)]
+    if lambdas:
+        edges = fit_networks(found.data, lambdas, workers)
+        results.append(fit_result(found.data, found.penalty, edges, provenance.using(settings.penalty)))
+    diffnet = diffnet_result(
+        found.data, lambdas, found.network, provenance.using(settings.permutation, {"lambda": lambdas})
+    )
+    test_table = expression_table(replica) if replica else None
+    sources = Provenance().using(
+        edges=diffnet.files["edges.tsv"], pvalues=results[0].files["de.tsv"], test_pvalues=test_table
+    )
+    test_q = replica.table.q_value if replica else None
+    ranking = ranking_result(found.ranking, found.network.global_p, test_q, settings.activity, sources)
+    return [*results, diffnet, ranking, *([Result({"test-de.tsv": test_table}, [])] if test_table else [])]

@@ -1,0 +1,123 @@
+"""A run's files, read and matched: the training study, perhaps a test cohort, and how to prepare them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+
+from netmarker.errors import InputError
+from netmarker.results.record import Provenance
+from netmarker.settings import Design, Layout, Recipe
+from netmarker.study import aggregate
+from netmarker.study.columns import column
+from netmarker.study.prepare import Prepared, prepare, require_logged
+from netmarker.study.readers import read_ids, read_study
+from netmarker.study.study import RawStudy
+from netmarker.validation.cohorts import Intake, NewSamples
+
+
+@dataclass(frozen=True)
+class Files:
+    matrix: Path
+    samples: Path | None = None
+    features: Path | None = None
+    test_matrix: Path | None = None
+    test_samples: Path | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """``provenance`` covers the training study alone; ``with_test`` adds the test cohort's digests."""
+
+    train: RawStudy
+    test: RawStudy | None
+    recipe: Recipe
+    design: Design
+    features: list[str] | None = None
+    provenance: Provenance = Provenance()  # noqa: RUF009  (frozen, and never changed in place)
+    with_test: Provenance = Provenance()  # noqa: RUF009
+
+    def prepared(self) -> Prepared:
+        return prepare(self.train, self.recipe, self.features)
+
+
+def read_raw(
+    matrix: Path,
+    samples: Path | None,
+    layout: Layout,
+    recipe: Recipe,
+    design: Design,
+    known_features: Collection[str] = (),
+) -> RawStudy:
+    """Read one cohort, and join the rows or cells that the recipe says are one."""
+    named = [design.group, *design.covariates, design.pair, design.time, design.event, *recipe.sum_by]
+    columns = [name for name in named if name]
+    raw = read_study(matrix, samples, layout, columns=columns, known_features=known_features)
+    if recipe.merge_duplicates:
+        raw = aggregate.merge_duplicates(raw, recipe.merge_duplicates)
+    if recipe.rank:
+        raw = aggregate.collapse_rank(raw, recipe.rank)
+    return aggregate.sum_cells(raw, recipe.sum_by) if recipe.sum_by else raw
+
+
+def read_inputs(
+    files: Files, layout: Layout, recipe: Recipe, design: Design, *, analysis: bool = True
+) -> Inputs:
+    """Read a run's files. An analysis refuses plainly unlogged values."""
+    if files.test_samples and not files.test_matrix:
+        raise InputError("--test-samples needs --test-matrix, the test cohort's values.")
+    train = read_raw(files.matrix, files.samples, layout, recipe, design)
+    if analysis:
+        require_logged(train, recipe)
+    test = None
+    if files.test_matrix:
+        test = read_raw(
+            files.test_matrix, files.test_samples, layout, recipe, design, list(train.features.index)
+        )
+    features = read_ids(files.features) if files.features else None
+    provenance = Provenance().using(
+        design, recipe, layout, matrix=files.matrix, samples=files.samples, features=files.features
+    )
+    with_test = provenance.using(test_matrix=files.test_matrix, test_samples=files.test_samples)
+    return Inputs(train, test, recipe, design, features, provenance, with_test)
+
+
+def read_for_model(
+    files: Files,
+    layout: Layout,
+    recipe: Recipe,
+    design: Design,
+    intake: Intake,
+    needed: Collection[str],
+    test_scale: str | None,
+) -> tuple[Intake, NewSamples, Provenance]:
+    """Read new samples for a saved model. Options may name other outcome columns, and change nothing else."""
+    if files.test_matrix or files.features:
+        raise InputError(
+            "With --model, the new samples are --matrix. Leave out --test-matrix and --features."
+        )
+    renamed = {}
+    for given, saved in ((recipe, intake.preparation.scale.recipe), (design, intake.design)):
+        for setting in fields(given):
+            ours, theirs = getattr(given, setting.name), getattr(saved, setting.name)
+            if ours in (setting.default, theirs):
+                continue
+            if setting.name not in ("group", "pair", "time", "event", "event_level"):
+                raise InputError(
+                    f"The model was fitted with --{setting.name.replace('_', '-')} {theirs or 'unset'}, and "
+                    "treats new samples in the same way. Leave the option out."
+                )
+            renamed[setting.name] = ours
+    intake = replace(intake, design=replace(intake.design, **renamed))
+    recipe = intake.preparation.scale.recipe
+    raw = read_raw(
+        files.matrix, files.samples, layout, recipe, intake.design, intake.preparation.scale.features
+    )
+    for name in renamed.keys() & {"group", "time", "event"}:
+        column(raw, renamed[name], f"--{name}")
+    new = intake.admit(raw, needed, test_scale)
+    settings = (intake.design, recipe, layout, {"test_scale": test_scale})
+    return (
+        intake,
+        new,
+        Provenance(notes=new.notes).using(*settings, matrix=files.matrix, samples=files.samples),
+    )

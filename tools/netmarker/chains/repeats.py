@@ -1,0 +1,116 @@
+"""Repeats of a whole chain, from preparation on: inside folds, and on shuffled outcomes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from netmarker.chains.inputs import Inputs
+from netmarker.errors import InputError
+from netmarker.parallel import Workers, stream
+from netmarker.results.record import Result
+from netmarker.results.repeats import Scores, cv_result, randomisation_result
+from netmarker.settings import Repeats
+from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
+from netmarker.study.relabel import Relabelling
+from netmarker.study.study import RawStudy
+from netmarker.validation.linear import stratified_folds
+
+Chain = Callable[[Inputs, Workers], Scores]
+"""Runs on ``train`` and scores on ``test``, whose scale needs no check. The first score is the headline."""
+
+
+@dataclass(frozen=True)
+class _Done:
+    scores: list[Scores]
+
+
+def check_repeats(inputs: Inputs, cohort: Contrast | FollowUp, settings: Repeats) -> None:
+    """Refuse, before any long work, repeats that could not be done."""
+    if settings.cv and inputs.test is not None:
+        raise InputError("Give either a test cohort or --cv: each judges the chain on its own.")
+    if settings.y_randomise and not settings.cv and inputs.test is None:
+        raise InputError("--y-randomise needs samples to score on: give a test cohort, or --cv 5.")
+    if settings.cv:
+        stratified_folds(cohort, settings.cv, settings.seed, "--cv")
+
+
+def repeat_chain(
+    chain: Chain,
+    inputs: Inputs,
+    cohort: Contrast | FollowUp,
+    on_test: Scores | None,
+    settings: Repeats,
+    workers: Workers,
+) -> list[Result]:
+    """The results of --cv and --y-randomise. ``on_test`` holds the real chain's scores on the test cohort."""
+    provenance, inner, results = inputs.with_test.using(settings), Workers(workers.threads), []
+
+    def each(work: Callable[[int], Scores], tasks: Iterable[int], label: str, outer: Workers) -> list[Scores]:
+        # One repeat at a time, each on all threads, so that memory is that of one run.
+        def add(done: _Done, scores: Scores) -> _Done:
+            return _Done([*done.scores, scores])
+
+        return replace(outer, threads=1).accumulate(work, tasks, add, _Done([]), label).scores
+
+    def in_folds(given: Inputs, outer: Workers) -> list[Scores]:
+        study = given.prepared().study
+        used = (
+            follow_up(study, given.design) if isinstance(cohort, FollowUp) else contrast(study, given.design)
+        )
+        folds = stratified_folds(used, settings.cv, settings.seed, "--cv")
+        raw = replace(
+            given.train.take_samples(given.train.samples.index.get_indexer(used.study.sample_ids)), notes=()
+        )
+
+        def run(fold: int) -> Scores:
+            split = replace(
+                given, train=raw.take_samples(folds != fold), test=raw.take_samples(folds == fold)
+            )
+            try:
+                return chain(split, inner)
+            except InputError as error:
+                raise InputError(f"In fold {fold + 1} of --cv {settings.cv}: {error}") from None
+
+        return each(run, range(settings.cv or 0), "Cross-validating the whole chain", outer)
+
+    def shuffled(index: int) -> Scores:
+        rng = stream(settings.seed, "y-randomisation", index)
+        given = replace(inputs, train=_shuffled(inputs, cohort, rng))
+        return _mean(in_folds(given, inner)) if settings.cv else chain(given, inner)
+
+    if settings.cv:
+        folds = in_folds(inputs, workers)
+        on_test = _mean(folds)
+        results.append(cv_result(on_test, folds, provenance))
+    if settings.y_randomise and on_test:
+        null = each(
+            shuffled, range(settings.y_randomise), "Repeating the chain on shuffled outcomes", workers
+        )
+        results.append(randomisation_result(on_test, null, provenance))
+    return results
+
+
+def _mean(scores: list[Scores]) -> Scores:
+    """Folds are averaged, not pooled: their models' intercepts differ, which biases a pooled AUC."""
+    return {
+        name: float(np.mean([each[name] for each in scores]))
+        for name in scores[0]
+        if all(name in each for each in scores)
+    }
+
+
+def _shuffled(inputs: Inputs, cohort: Contrast | FollowUp, rng: np.random.Generator) -> RawStudy:
+    """The training study with its outcomes dealt out anew, subject by subject."""
+    design, sheet = inputs.design, inputs.train.samples.copy()
+    ids = cohort.study.sample_ids
+    if isinstance(cohort, Contrast):
+        is_case = Relabelling(cohort.is_case, cohort.subjects).draw(rng)
+        sheet.loc[ids, design.group] = np.where(is_case, *cohort.levels)
+    else:
+        _, first = np.unique(cohort.subjects, return_index=True)
+        outcomes = [design.time, design.event, *[design.group] * (design.horizon is None)]
+        sheet.loc[ids, outcomes] = sheet.loc[ids, outcomes].to_numpy()[
+            rng.permutation(first)[cohort.subjects]
+        ]
+    return replace(inputs.train, samples=sheet)

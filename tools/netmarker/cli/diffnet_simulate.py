@@ -1,0 +1,30 @@
+"""The diffnet-simulate command."""
+
+from netmarker.cli import options
+from netmarker.cli.executable import executable
+from netmarker.cli.invocation import Invocation
+
+SCENARIOS = (
+    "rewired null jdinac-1 jdinac-2 jdinac-3 jdinac-4 jdinac-exponential jdinac-variance jdinac-outliers "
+    "jdinac-unbalanced"
+)
+SIMULATION = [
+    options.choice("--scenario", SCENARIOS, "What differs between the groups.", default="rewired"),
+    options.count("--n-features", 5, "How many features to draw.", default=100),
+    options.count("--n-per-group", 2, "How many samples to draw for each group of each cohort.", default=100),
+    options.SEED_OPTION,
+]
+
+
+@executable("diffnet-simulate", {"Simulation": SIMULATION})
+def command(run: Invocation) -> None:
+    """Draw a training and a test cohort with a known truth.
+
+    Writes matrix.tsv, samples.tsv, test-matrix.tsv, test-samples.tsv, and in truth.tsv the pairs that differ.
+    """
+    from netmarker.results.record import Provenance
+    from netmarker.results.study import simulation_result
+    from netmarker.simulate.scenarios import simulate
+
+    settings = {name: run[name] for name in ("scenario", "n_features", "n_per_group", "seed")}
+    run.deliver(simulation_result(simulate(**settings), Provenance(settings)))

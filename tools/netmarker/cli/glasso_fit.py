@@ -1,0 +1,39 @@
+"""The glasso-fit command."""
+
+from netmarker.cli import options
+from netmarker.cli.executable import executable
+from netmarker.cli.invocation import Invocation
+from netmarker.errors import InputError
+from netmarker.settings import Penalty
+
+
+@executable(
+    "glasso-fit",
+    {
+        "Study": options.STUDY,
+        "Penalty": [*options.PENALTY, options.SEED_OPTION],
+        "Survival": options.SURVIVAL,
+        **options.READING,
+    },
+)
+def command(run: Invocation) -> None:
+    """Fit a sparse network of partial correlations to each group, or one if there are no groups.
+
+    Without --lambda, the penalty is chosen by cross-validation. Writes networks.tsv, lambda-cv.tsv and
+    glasso-fit.json, which perm-diffnet takes as --fit.
+    """
+    from netmarker.indeed.networks import fit_networks
+    from netmarker.indeed.penalty import choose_penalty
+    from netmarker.indeed.standardise import network_data
+    from netmarker.results.networks import fit_result
+    from netmarker.study.design import contrast
+
+    settings, workers = run.settings(Penalty), run.workers()
+    if len(settings.lambdas) > 1 and run["case"] is None and run["horizon"] is None:
+        raise InputError("--lambda X,Y is for case and control in that order, so it needs --case.")
+    inputs = run.inputs()
+    prepared = inputs.prepared()
+    data = network_data(contrast(prepared.study, inputs.design, directed=False))
+    choice = choose_penalty(data, settings, workers)
+    provenance = inputs.provenance.using(settings).noting(prepared.notes)
+    run.deliver(fit_result(data, choice, fit_networks(data, choice.lambdas, workers), provenance))

@@ -1,0 +1,40 @@
+"""The netmarker indeed command."""
+
+from netmarker.cli import options
+from netmarker.cli.executable import executable
+from netmarker.cli.invocation import Invocation
+from netmarker.settings import Activity, Expression, Penalty, Permutation, Repeats, Validation
+
+
+@executable(
+    "indeed",
+    {
+        "Study": options.STUDY,
+        "Validation": [*options.TEST_COHORT, *options.REPEATS],
+        "Survival": options.SURVIVAL,
+        "Networks": [*options.PENALTY, *options.PERMUTATION, options.SEED_OPTION],
+        "Ranking": [*options.EXPRESSION, *options.NEIGHBOURS],
+        "Model": [options.TOP, *options.LINEAR_MODEL, options.CUTOFF],
+        **options.READING,
+    },
+)
+def command(run: Invocation) -> None:
+    """Run all of INDEED: tests, networks, permutations, ranking, validation and the report.
+
+    Give --case for two groups, or --time, --event and --horizon for survival. An interrupted run goes on
+    from its finished parts when it is started again with the same options.
+    """
+    from netmarker.chains.checkpoints import resuming
+    from netmarker.chains.indeed import IndeedSettings, run_indeed
+
+    inputs = run.inputs()
+    settings = IndeedSettings(
+        run.settings(Expression),
+        run.settings(Penalty),
+        run.settings(Permutation),
+        run.settings(Activity),
+        run.settings(Validation),
+        run.settings(Repeats),
+    )
+    with resuming(run.workers(), run["out"], inputs.with_test.using(*vars(settings).values())) as workers:
+        run.deliver(*run_indeed(inputs, settings, workers))

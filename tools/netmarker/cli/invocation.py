@@ -1,0 +1,92 @@
+"""One call of an executable: its options as settings, its inputs, and the delivery of its results."""
+
+from collections.abc import Collection
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from netmarker.errors import InputError
+from netmarker.settings import Design, Layout, Recipe
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+    from netmarker.chains.inputs import Inputs
+    from netmarker.parallel import Workers
+    from netmarker.results.record import Provenance, Result
+    from netmarker.validation.cohorts import Intake, NewSamples
+
+Settings = TypeVar("Settings", bound="DataclassInstance")
+
+
+class Invocation:
+    def __init__(self, options: dict[str, Any]) -> None:
+        self._options = options
+
+    def __getitem__(self, name: str) -> Any:
+        return self._options[name]
+
+    def settings(self, kind: type[Settings]) -> Settings:
+        """A settings dataclass, from the options that have its fields' names."""
+        given = {each.name: self._options.get(each.name) for each in fields(kind)}
+        return kind(**{name: value for name, value in given.items() if value is not None})
+
+    def at_most_one(self, *names: str) -> None:
+        flags = {option.name: option.opts[0] for option in click.get_current_context().command.params}
+        if len(given := [flags[name] for name in names if self[name]]) > 1:
+            raise InputError(f"{' and '.join(given)} do not go together. Give one of them.")
+
+    def workers(self) -> "Workers":
+        from joblib import cpu_count
+
+        from netmarker.cli.progress import show_progress
+        from netmarker.parallel import Workers, no_progress
+
+        return Workers(self["threads"] or cpu_count(), no_progress if self["quiet"] else show_progress)
+
+    def inputs(self) -> "Inputs":
+        from netmarker.chains.inputs import Files, read_inputs
+
+        return read_inputs(
+            self.settings(Files), self.settings(Layout), self.settings(Recipe), self.settings(Design)
+        )
+
+    def new_samples(
+        self, intake: "Intake", needed: Collection[str]
+    ) -> tuple["Intake", "NewSamples", "Provenance"]:
+        """The samples that --model is applied to, and its intake with any outcome columns renamed."""
+        from netmarker.chains.inputs import Files, read_for_model
+
+        given = (self.settings(Files), self.settings(Layout), self.settings(Recipe), self.settings(Design))
+        intake, new, provenance = read_for_model(*given, intake, needed, self["test_scale"])
+        return intake, new, provenance.using(model=self["model"])
+
+    def apply_signature(self, executable: str) -> "Result":
+        """Apply the linear model that --model names."""
+        from netmarker.results.signature import applied_result, read_signature
+
+        signature = read_signature(self["model"], executable)
+        intake, new, provenance = self.new_samples(signature.intake, signature.features)
+        signature = replace(signature, intake=intake)
+        return applied_result(signature, signature.judge(new), provenance)
+
+    def deliver(self, *results: "Result") -> None:
+        """Write all the results' files, then print their notes and summaries, each once."""
+        from netmarker.results.record import write_files
+
+        values = [
+            each
+            for value in self._options.values()
+            for each in (value if isinstance(value, tuple) else [value])
+        ]
+        inputs = [value for value in values if isinstance(value, Path) and value.is_file()]
+        write_files(
+            {name: data for result in results for name, data in result.files.items()}, self["out"], inputs
+        )
+        if not self["quiet"]:
+            notes = [f"Note: {note}" for result in results for note in result.notes]
+            for line in dict.fromkeys([*notes, *(line for result in results for line in result.summary)]):
+                click.echo(line, err=True)
+            click.echo(f"Results are in {self['out']}", err=True)

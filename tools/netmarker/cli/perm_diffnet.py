@@ -1,0 +1,54 @@
+"""The perm-diffnet command."""
+
+from netmarker.cli import options
+from netmarker.cli.executable import FILE, executable
+from netmarker.cli.invocation import Invocation
+from netmarker.errors import InputError
+from netmarker.settings import Penalty, Permutation
+
+FIT = options.option("--fit", "glasso-fit.json, for its penalties.", type=FILE)
+
+
+@executable(
+    "perm-diffnet",
+    {
+        "Study": options.STUDY,
+        "Test": [FIT, options.LAMBDA, *options.PERMUTATION, options.SEED_OPTION],
+        "Shards": options.SHARDS,
+        "Survival": options.SURVIVAL,
+        **options.READING,
+    },
+)
+def command(run: Invocation) -> None:
+    """Test by permutation which edges differ between two groups, and whether the networks differ at all.
+
+    Writes edges.tsv, and global_p in perm-diffnet.json.
+    """
+    from netmarker.indeed.penalty import choose_penalty
+    from netmarker.indeed.permutation import PermutationTest
+    from netmarker.indeed.standardise import network_data
+    from netmarker.indeed.tally import Tally
+    from netmarker.results.networks import diffnet_result, read_lambdas
+    from netmarker.results.shards import read_shards, shard_result
+    from netmarker.study.design import contrast
+
+    run.at_most_one("fit", "lambdas")
+    run.at_most_one("shard", "merge")
+    settings = run.settings(Permutation)
+    if settings.association == "partial" and not (run["fit"] or run["lambdas"]):
+        raise InputError("The networks need a penalty: give --fit glasso-fit.json, or --lambda.")
+    inputs = run.inputs()
+    prepared = inputs.prepared()
+    data = network_data(contrast(prepared.study, inputs.design))
+    lambdas = {}
+    if settings.association == "partial" and run["fit"]:
+        lambdas = read_lambdas(run["fit"], data, inputs.provenance)
+    elif settings.association == "partial":
+        lambdas = choose_penalty(data, run.settings(Penalty)).lambdas
+    provenance = inputs.provenance.using(settings, {"lambda": lambdas}, fit=run["fit"]).noting(prepared.notes)
+    shards = read_shards(run["merge"], "perm-diffnet", provenance, Tally) if run["merge"] else None
+    test = PermutationTest(data, lambdas, settings, run.workers())
+    if run["shard"]:
+        run.deliver(shard_result("perm-diffnet", provenance, run["shard"], test.tally(*run["shard"])))
+    else:
+        run.deliver(diffnet_result(data, lambdas, test.join(shards) if shards else test.run(), provenance))

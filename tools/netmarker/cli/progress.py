@@ -1,0 +1,62 @@
+"""Progress on standard error: a bar on a terminal, an occasional plain line in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+from netmarker.parallel import Advance
+
+FIRST_LINE_SECONDS = 3.0
+_SHARD_HINT_SECONDS = 3600
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time.
+
+    >>> duration(45), duration(600), duration(9000)
+    ('45 s', '10 min', '2.5 h')
+    """
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def estimate(label: str, done: int, total: int | None, elapsed: float) -> str:
+    if total is None:
+        return f"{label}: {done:,} fits in {duration(elapsed)}."
+    return f"{label}: {done:,} of {total:,} done, about {duration(elapsed / done * (total - done))} left."
+
+
+SHARD_HINT = (
+    "To spread this over machines, run perm-diffnet or l1-classify --densities with --shard K/N and then "
+    "--merge, or use the Nextflow pipeline's --shards. Fewer features (--top-variable) shorten it most."
+)
+
+
+@contextmanager
+def show_progress(label: str, total: int | None) -> Iterator[Advance]:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True)
+    task, on_terminal = bar.add_task(escape(label), total=total), sys.stderr.isatty()
+    start, due, done, hinted = time.monotonic(), FIRST_LINE_SECONDS, 0, False
+
+    def advance(count: int) -> None:
+        nonlocal due, done, hinted
+        done, elapsed = done + count, time.monotonic() - start
+        if on_terminal:
+            bar.advance(task, count)
+        if elapsed >= due and done != total:
+            due = elapsed + min(2 * elapsed + 10, 600)
+            if not on_terminal:
+                console.print(estimate(label, done, total, elapsed))
+            if total and not hinted and elapsed / done * total > _SHARD_HINT_SECONDS:
+                hinted = True
+                console.print(SHARD_HINT)
+
+    with bar if on_terminal else nullcontext():
+        yield advance

@@ -1,0 +1,100 @@
+"""Choosing the graphical lasso's penalty by cross-validation."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from netmarker.arrays import Bools, Floats
+from netmarker.errors import InputError
+from netmarker.indeed.standardise import NetworkData, correlation
+from netmarker.parallel import SERIAL, Workers, no_progress, serial_blas, stream
+from netmarker.settings import Penalty
+from netmarker.solvers.glasso import TOLERANCE, graphical_lasso
+from netmarker.study.folds import assign_folds
+
+FOLDS = 5
+GRID = tuple(float(f"{value:.3g}") for value in np.geomspace(1, 0.01, 45))
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One group's mean held-out loss at each λ, and the standard error of its excess over the least."""
+
+    lambdas: Floats
+    loss: Floats
+    standard_error: Floats
+
+    @property
+    def chosen(self) -> float:
+        """The largest λ whose loss is within one standard error of the least."""
+        return float(self.lambdas[self.loss - self.loss.min() <= self.standard_error].max())
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyChoice:
+    """The λ to use for each group, and the groups' curves if it was cross-validated."""
+
+    lambdas: dict[str, float]
+    curves: dict[str, Curve]
+
+
+def choose_penalty(data: NetworkData, settings: Penalty, workers: Workers = SERIAL) -> PenaltyChoice:
+    """Take the given λ, or cross-validate each group and use the geometric mean of their choices.
+
+    With a λ each, as in the paper, unchanged edges read as weaker in the smaller group.
+    """
+    levels = data.contrast.levels
+    if len(settings.lambdas) not in (0, 1, len(levels)):
+        raise InputError(f"--lambda has {len(settings.lambdas)} values for {len(levels)} groups. Give one.")
+    if settings.lambdas:
+        given = np.broadcast_to(settings.lambdas, len(levels)).tolist()
+        return PenaltyChoice(dict(zip(levels, given, strict=True)), {})
+    data.contrast.require(FOLDS, "to cross-validate the penalty (or give --lambda)")
+    curves = {}
+    for index, level in enumerate(levels):
+        label = f"Choosing the penalty for '{level}'"
+        curves[level] = workers.remember(
+            label, Curve, partial(_curve, data, index, settings.seed, workers, label)
+        )
+    lambdas = {level: curve.chosen for level, curve in curves.items()}
+    if not settings.separate_lambdas:
+        lambdas = dict.fromkeys(levels, float(f"{np.exp(np.log(list(lambdas.values())).mean()):.3g}"))
+    return PenaltyChoice(lambdas, curves)
+
+
+def _curve(data: NetworkData, group: int, seed: int, workers: Workers, label: str) -> Curve:
+    """Walk down the grid from the empty network until the loss has passed its first minimum."""
+    values, subjects = data.of_group(group), data.contrast.subjects[data.contrast.group == group]
+    # Repeats steady the choice. A loss summed over very many features is steady without them.
+    repeats = 3 if len(data.features) <= 1000 else 1
+    rng, everyone = stream(seed, f"penalty {data.contrast.levels[group]}"), np.ones(len(values), dtype=bool)
+    draws = [assign_folds(everyone, subjects, FOLDS, rng) for _ in range(repeats)]
+    held_out = [folds == fold for folds in draws for fold in range(FOLDS)]
+    with serial_blas():
+        matrix = correlation(values)
+    np.fill_diagonal(matrix, 0)
+    strongest = max(matrix.max(), -matrix.min())
+    del matrix
+    lambdas = GRID[max(0, sum(penalty >= strongest for penalty in GRID) - 1) :]
+    losses: list[Floats] = []
+    with workers.progress(label, None) as advance:
+        for penalty in lambdas:
+            work = partial(_held_out_loss, values, penalty)
+            losses.append(np.array(list(replace(workers, progress=no_progress).map(work, held_out))))
+            advance(len(held_out))
+            if np.argmin(np.mean(losses, axis=1)) <= len(losses) - 3:
+                break
+    loss = np.mean(losses, axis=1)
+    # Differences from the best λ cancel what a few outlying samples add to their fold at every λ.
+    excess = (np.array(losses) - losses[np.argmin(loss)]).reshape(len(loss), repeats, FOLDS)
+    return Curve(
+        np.array(lambdas[: len(loss)]), loss, np.sqrt(excess.var(axis=2, ddof=1).mean(axis=1) / FOLDS)
+    )
+
+
+def _held_out_loss(values: Floats, penalty: float, held_out: Bools) -> float:
+    """tr(SΘ) − log det Θ, with Θ from the other samples and S from the held-out ones."""
+    fit = graphical_lasso(correlation(values[~held_out]), penalty, tolerance=10 * TOLERANCE)
+    test = values[held_out]
+    return float(np.vdot(test @ fit.precision, test) / len(test) - fit.log_det())

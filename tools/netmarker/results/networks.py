@@ -1,0 +1,156 @@
+"""The files of glasso-fit and perm-diffnet."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from netmarker.errors import InputError
+from netmarker.indeed.penalty import GRID, PenaltyChoice
+from netmarker.indeed.permutation import DifferentialNetwork
+from netmarker.indeed.standardise import NetworkData
+from netmarker.results.record import Provenance, Result, digest, read_record, recorded
+from netmarker.results.study import cohort_figures, cohort_line
+from netmarker.results.tables import number_column, require_columns, tsv
+from netmarker.settings import Activity
+from netmarker.study.readers import read_table
+
+SIGNIFICANT_Q = 0.1
+_CURVE_COLUMNS = ["group", "lambda", "loss", "standard_error", "chosen"]
+
+
+def _study_key(data: NetworkData) -> str:
+    """A digest of which features and samples made the networks, whatever the files' form."""
+    groups = [data.contrast.levels[group] for group in data.contrast.group]
+    return digest(json.dumps([data.features, data.contrast.study.sample_ids, groups]).encode())
+
+
+def _data_figures(data: NetworkData) -> dict[str, Any]:
+    return {"study": cohort_figures(data.contrast), "left_out": data.left_out, "features": data.features}
+
+
+def fit_result(
+    data: NetworkData, choice: PenaltyChoice, edges: pd.DataFrame, provenance: Provenance
+) -> Result:
+    rows = [
+        (level, penalty, loss, error, int(penalty == curve.chosen))
+        for level, curve in choice.curves.items()
+        for penalty, loss, error in zip(curve.lambdas, curve.loss, curve.standard_error, strict=True)
+    ]
+    files = {"networks.tsv": tsv(edges), "lambda-cv.tsv": tsv(pd.DataFrame(rows, columns=_CURVE_COLUMNS))}
+    counts = {level: (edges.group == level).sum() for level in choice.lambdas}
+    chosen = {level: curve.chosen for level, curve in choice.curves.items()}
+    figures = {"lambda": choice.lambdas, "lambda_cv": chosen, "edges": counts, "study_key": _study_key(data)}
+    how = "by cross-validation" if chosen else "as given"
+    networks = "; ".join(
+        f"{level}: penalty {choice.lambdas[level]:g}, {counts[level]:,} edges" for level in counts
+    )
+    summary = [
+        cohort_line(data.contrast),
+        f"Networks of {len(data.features):,} features, penalty {how}. {networks}.",
+    ]
+    notes = [
+        f"The held-out loss of '{level}' still fell at the least penalty tried, {GRID[-1]}, as it does when "
+        "features are duplicates or sum to a constant."
+        for level, curve in choice.curves.items()
+        if curve.lambdas[curve.loss.argmin()] == GRID[-1]
+    ]
+    provenance = provenance.noting([*data.notes, *notes])
+    return recorded("glasso-fit", provenance, figures | _data_figures(data), files, summary)
+
+
+def read_lambdas(path: Path, data: NetworkData, provenance: Provenance) -> dict[str, float]:
+    """The penalties in a glasso-fit record, which must have been chosen for this very study."""
+    record = read_record(path, "glasso-fit")
+    differing = [
+        f"--{name}"
+        for name in ("transform", "normalise", "covariates")
+        if record["settings"].get(name) != provenance.settings.get(name)
+    ]
+    if differing or record.get("study_key") != _study_key(data):
+        raise InputError(
+            f"{path.name} was fitted with other {' and '.join(differing) or 'samples, groups or features'}. "
+            "Give glasso-fit the same study and options, or give the penalty itself with --lambda."
+        )
+    return {level: float(record["lambda"][level]) for level in data.contrast.levels}
+
+
+def global_verdict(global_p: float) -> str:
+    if global_p <= 0.05:
+        return f"The networks differ between the groups (global p = {global_p:.2g})."
+    return (
+        f"There is no evidence that the networks differ between the groups (global p = {global_p:.2g}), so "
+        "the candidate edges and the ranking that rests on them may be chance."
+    )
+
+
+def diffnet_result(
+    data: NetworkData, lambdas: dict[str, float], network: DifferentialNetwork, provenance: Provenance
+) -> Result:
+    edges, settings = network.edges, provenance.settings
+    candidates, significant = (
+        (edges.p_value < Activity.max_edge_p).sum(),
+        (edges.q_value <= SIGNIFICANT_Q).sum(),
+    )
+    figures = {
+        "global_p": network.global_p,
+        "case": data.contrast.levels[0],
+        "control": data.contrast.levels[1],
+        "lambda": lambdas,
+        "permutations": len(network.null),
+        "exact": network.exact,
+        "edges": len(edges),
+        "candidate_edges": candidates,
+        "significant_edges": significant,
+        **_data_figures(data),
+        "global_statistic": network.statistic,
+        "global_null": network.null,
+    }
+    verdict, notes = global_verdict(network.global_p), [*data.notes]
+    if settings["null"] == "within-group":
+        verdict = (
+            f"Under the paper's null, global p = {network.global_p:.2g}. That null is 'no edge in either "
+            "group', so neither it nor the edges' p-values show that the networks differ."
+        )
+    if network.exact:
+        notes.append(
+            f"There are only {len(network.null) + 1:,} ways to relabel the samples, and all were tried."
+        )
+    if len(network.null) < 40:
+        notes.append(f"With {len(network.null)} permutations no edge can reach p < 0.05.")
+    if edges.empty:
+        notes.append("Both networks are empty at this penalty.")
+    summary = [
+        cohort_line(data.contrast),
+        verdict,
+        f"Of {len(edges):,} edges in either group, {candidates:,} are candidates (p < {Activity.max_edge_p}) "
+        f"and {significant:,} are significant (q <= {SIGNIFICANT_Q}).",
+    ]
+    return recorded("perm-diffnet", provenance.noting(notes), figures, {"edges.tsv": tsv(edges)}, summary)
+
+
+def read_network(
+    path: Path, given: Path | None, settings: Activity
+) -> tuple[pd.DataFrame, list[str], float | None, tuple[str, ...]]:
+    """A table of edges, the features that entered its networks, the global p-value, and notes.
+
+    The last three come from perm-diffnet's record: the one given, or else the one written beside the table.
+    """
+    edges = read_table(path)
+    needed = ["feature_a", "feature_b", "p_value" if settings.max_edge_q is None else "q_value"]
+    require_columns(edges, needed, path, "perm-diffnet")
+    for name in edges.columns.intersection(["pcor_case", "pcor_control", "delta", "p_value", "q_value"]):
+        edges[name] = number_column(edges, name, path, probability=name.endswith("_value"))
+    beside = given or path.with_name("perm-diffnet.json")
+    record = read_record(beside, "perm-diffnet") if beside.exists() else None
+    if record and record["outputs"]["edges.tsv"] == digest(path):
+        return edges, record["features"], record["global_p"], ()
+    if given:
+        raise InputError(f"{given.name} is not the record of {path.name}. Give both from one run, unchanged.")
+    if edges.empty:
+        raise InputError(
+            f"{path.name} has no edge, and so names no feature. Give --diffnet perm-diffnet.json."
+        )
+    note = "Without --diffnet, only features with an edge are ranked, and the global test is not known."
+    return edges, sorted({*edges.feature_a, *edges.feature_b}), None, (note,)

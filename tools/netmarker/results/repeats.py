@@ -1,0 +1,39 @@
+"""The records of nested cross-validation and of Y-randomisation."""
+
+import numpy as np
+
+from netmarker.results.ranking import RANKING_NAMES
+from netmarker.results.record import Provenance, Result, recorded
+
+Scores = dict[str, float]
+"""One run's figures by name. The first is ``auc`` or ``concordance``; a rival ranking's has its name."""
+
+
+def _headline(scores: Scores) -> tuple[str, str]:
+    metric = next(iter(scores))
+    return metric, "AUC" if metric == "auc" else metric
+
+
+def cv_result(mean: Scores, folds: list[Scores], provenance: Provenance) -> Result:
+    metric, name = _headline(mean)
+    values = [fold[metric] for fold in folds]
+    summary = [
+        f"With the whole chain repeated inside each of {len(folds)} folds, the mean {name} on the held-out "
+        f"samples is {mean[metric]:.2f} (folds {min(values):.2f} to {max(values):.2f})."
+    ]
+    if rivals := [f"{label} {mean[key]:.2f}" for key, label in RANKING_NAMES.items() if key in mean]:
+        summary.append(f"In the same folds, features chosen by other means reach: {', '.join(rivals)}.")
+    return recorded("cv", provenance, {**mean, "metric": metric, "folds": folds}, {}, summary)
+
+
+def randomisation_result(observed: Scores, null: list[Scores], provenance: Provenance) -> Result:
+    metric, name = _headline(observed)
+    values = np.array([scores[metric] for scores in null])
+    as_good = int((values >= observed[metric]).sum())
+    p = (as_good + 1) / (len(null) + 1)
+    summary = [
+        f"On shuffled outcomes the chain's mean {name} is {values.mean():.2f}, and {as_good} of {len(null)} "
+        f"runs reach the real {observed[metric]:.2f} (p = {p:.2g})."
+    ]
+    figures = {"metric": metric, "p_value": p, "observed": observed, "shuffled": null}
+    return recorded("y-randomise", provenance, figures, {}, summary)

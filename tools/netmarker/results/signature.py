@@ -1,0 +1,146 @@
+"""The files of l1-classify and survival-eval for a linear model, and the words for any model's figures."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from netmarker.results.archive import pack, read_archive
+from netmarker.results.ranking import RANKING_NAMES
+from netmarker.results.record import Provenance, Result, recorded
+from netmarker.results.study import cohort_figures, cohort_line
+from netmarker.results.tables import tsv
+from netmarker.study.design import Contrast, FollowUp
+from netmarker.validation.classes import Judged
+from netmarker.validation.signature import Signature, Validated
+
+NO_FIGURE = (
+    "No performance figure is given, as that needs samples of known outcome that took no part in the fit: "
+    "give --test-matrix and --test-samples, or --cv 5 to netmarker indeed or netmarker jdinac."
+)
+_VERDICTS = {
+    "better": "beat",
+    "worse": "did worse than",
+    "unclear": "did not clearly differ from",
+    "same features": "chose the same features as",
+}
+
+
+def _interval(bounds: Any) -> str:
+    return "95% interval {:.2f} to {:.2f}".format(*bounds)
+
+
+def class_lines(figures: dict[str, Any] | None) -> list[str]:
+    if figures is None:
+        return [NO_FIGURE]
+    chance = " That is not clearly better than chance." * bool(figures["auc_interval"][0] <= 0.5)
+    return [
+        f"Test cohort ({figures['cases']} cases, {figures['controls']} controls): AUC {figures['auc']:.2f} "
+        f"({_interval(figures['auc_interval'])}), accuracy {figures['accuracy']:.0%}, sensitivity "
+        f"{figures['sensitivity']:.0%}, specificity {figures['specificity']:.0%}.{chance}"
+    ]
+
+
+def survival_lines(figures: dict[str, Any] | None) -> list[str]:
+    if figures is None:
+        return [NO_FIGURE]
+    chance = " That is not clearly better than chance." * bool(figures["concordance_interval"][0] <= 0.5)
+    lines = [
+        f"Test cohort ({figures['patients']} patients, {figures['events']} events): concordance "
+        f"{figures['concordance']:.2f} ({_interval(figures['concordance_interval'])}).{chance}"
+    ]
+    if len(figures["kaplan_meier"]) < 2:
+        return [*lines, "Every test patient falls in one risk group, so the groups cannot be compared."]
+    ratio = f"hazard ratio {figures['hazard_ratio']:.2f} ({_interval(figures['hazard_ratio_interval'])})"
+    if np.isnan(figures["hazard_ratio"]):
+        ratio = "no finite hazard ratio, as the groups' events do not overlap"
+    lines.append(f"High against low risk: {ratio}, log-rank p = {figures['logrank_p']:.2g}.")
+    if figures["proportional_hazards_p"] < 0.05:
+        lines.append(
+            f"The hazards are not proportional (p = {figures['proportional_hazards_p']:.2g}): the risk "
+            "score's effect changes with time, and the hazard ratio is an average."
+        )
+    return lines
+
+
+def _comparison_lines(differences: list[dict[str, Any]], metric: str) -> list[str]:
+    if not differences:
+        return []
+    if all(row["verdict"] == "same features" for row in differences):
+        return ["Every ranking's top holds all the features, so give a smaller --top to compare them."]
+    name = "AUC" if metric == "auc" else metric
+    clauses = [
+        f"{_VERDICTS[row['verdict']]} {'ranking by ' * (row['ranking'] != 'random')}"
+        f"{RANKING_NAMES[row['ranking']]} ({name} {row[metric]:.2f})"
+        for row in differences
+    ]
+    wins = sum(row["verdict"] == "better" for row in differences)
+    extent = "all" if wins == len(differences) else "only some" if wins else "none"
+    return [f"The network ranking beat {extent} of the others. It {'; '.join(clauses)}."]
+
+
+def _model_files(signature: Signature, judged: Judged) -> dict[str, bytes]:
+    terms = signature.coefficients()
+    if not signature.survival:
+        return {"coefficients.tsv": tsv(terms), "predictions.tsv": tsv(judged.table)}
+    with np.errstate(over="ignore"):
+        terms.insert(2, "hazard_ratio", np.exp(terms.coefficient))
+    return {"cox.tsv": tsv(terms), "risk.tsv": tsv(judged.table)}
+
+
+def _model_figures(signature: Signature, judged: Judged) -> dict[str, Any]:
+    figures = {"model": "linear", "selected": len(signature.features), "cutoff": signature.cutoff}
+    if not signature.survival:
+        design, scaling = signature.intake.design, signature.intake.scaling
+        centre = pd.Series(scaling.mean / scaling.deviation, scaling.features)[list(signature.features)]
+        offset = (signature.weights[len(signature.weights) - len(centre) :] * centre).sum()
+        figures |= {"case": design.case, "control": design.control, "intercept": signature.intercept - offset}
+    return figures | ({"test": judged.figures} if judged.figures else {})
+
+
+def signature_result(cohort: Contrast | FollowUp, validated: Validated, provenance: Provenance) -> Result:
+    signature, judged, fit = validated.signature, validated.judged, validated.fit
+    executable, model, comparison, metric, kind, lines = (
+        ("survival-eval", "cox-model.npz", "survival-comparison.tsv", "concordance", "Cox", survival_lines)
+        if signature.survival
+        else ("l1-classify", "classifier.npz", "classifier-comparison.tsv", "auc", "logistic", class_lines)
+    )
+    # A model owes nothing to the test cohort's outcomes, so neither do its bytes.
+    files = {
+        model: pack(executable, Provenance(provenance.settings), signature),
+        **_model_files(signature, judged),
+    }
+    if validated.comparison is not None:
+        files[comparison] = tsv(validated.comparison)
+    figures = {
+        "study": cohort_figures(cohort),
+        "candidates": validated.candidates,
+        "refitted": fit.refitted,
+        "comparison": validated.differences,
+        **_model_figures(signature, judged),
+        "lambda_cv": fit.curve,
+    }
+    summary = [
+        cohort_line(cohort),
+        f"The L1 {kind} model kept {len(signature.features):,} of {validated.candidates:,} features"
+        f"{', and was refitted without the penalty' * fit.refitted}.",
+        *lines(judged.figures),
+        *_comparison_lines(validated.differences, metric),
+    ]
+    return recorded(executable, provenance.noting(fit.notes), figures, files, summary)
+
+
+def applied_result(signature: Signature, judged: Judged, provenance: Provenance) -> Result:
+    executable, lines = (
+        ("survival-eval", survival_lines) if signature.survival else ("l1-classify", class_lines)
+    )
+    summary = [f"Applied the saved model to {len(judged.table):,} samples."]
+    summary += lines(judged.figures) if judged.figures else []
+    return recorded(
+        executable, provenance, _model_figures(signature, judged), _model_files(signature, judged), summary
+    )
+
+
+def read_signature(path: Path, executable: str) -> Signature:
+    return read_archive(path, executable).content(Signature, "a saved model")

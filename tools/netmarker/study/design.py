@@ -1,0 +1,188 @@
+"""The samples that an analysis uses, with their groups or survival, covariates and subjects."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from netmarker.arrays import Bools, Floats, Ints
+from netmarker.errors import InputError, listing, suggestion
+from netmarker.settings import Design
+from netmarker.study import columns
+from netmarker.study.covariates import Covariate, encode, has_covariates, learn_covariate, orthonormal_basis
+from netmarker.study.study import RawStudy, Study
+
+HIGH_RISK, LOW_RISK = "high_risk", "low_risk"
+ONE_GROUP = "all"
+MAX_GROUPS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """The usable samples of a study, in order of id. ``notes`` count those that were left out."""
+
+    study: Study
+    coding: tuple[Covariate, ...]
+    covariates: Floats
+    subjects: Ints
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast(Cohort):
+    """Samples in groups: ``group`` indexes ``levels``, where a case level comes first."""
+
+    levels: tuple[str, ...]
+    group: Ints
+
+    @property
+    def is_case(self) -> Bools:
+        return np.equal(self.group, 0)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return dict(zip(self.levels, np.bincount(self.group).tolist(), strict=True))
+
+    def require(self, least: int, purpose: str) -> None:
+        """Refuse a group with too few subjects."""
+        for index, level in enumerate(self.levels):
+            count = len(np.unique(self.subjects[self.group == index]))
+            if count < least:
+                unit = "samples" if count == self.sizes[level] else "subjects"
+                raise InputError(
+                    f"{self.study.sheet}: group '{level}' is too small. It has {count} usable {unit}, and "
+                    f"at least {least} are needed {purpose}."
+                )
+
+
+@dataclass(frozen=True, eq=False)
+class FollowUp(Cohort):
+    """Samples with a time to an event or to censoring."""
+
+    time: Floats
+    event: Bools
+
+
+def survival_times(study: Study | RawStudy, design: Design) -> tuple[Floats, Floats]:
+    """Every sample's time and event (1 or 0), with NaN where the sheet has none."""
+    if design.time is None or design.event is None:
+        raise InputError("Survival needs both --time and --event, each naming a column of the sample sheet.")
+    time = columns.numbers(study, design.time, "--time")
+    if (time < 0).any():
+        raise InputError(
+            f"{columns.place(study, design.time)}: negative times for "
+            f"{listing(study.samples.index[time < 0])}. Correct them, or leave the cells empty."
+        )
+    return time, columns.events(study, design.event, design.event_level)
+
+
+def group_labels(study: Study | RawStudy, design: Design) -> pd.Series:
+    """Every sample's group: from its column, or from its fate at the horizon."""
+    if design.horizon is None:
+        return columns.column(study, design.group, "--group")
+    time, event = survival_times(study, design)
+    labels = pd.Series(None, index=study.samples.index, dtype=object)
+    labels[time >= design.horizon] = LOW_RISK
+    labels[(time == design.horizon) & np.isnan(event)] = None
+    labels[(time <= design.horizon) & (event == 1)] = HIGH_RISK
+    return labels
+
+
+def chosen_levels(study: Study | RawStudy, design: Design, *, directed: bool = True) -> tuple[str, ...]:
+    """The case and control levels or, where direction does not matter and none is named, every level."""
+    labels = group_labels(study, design)
+    if design.horizon is not None:
+        if design.case not in (None, HIGH_RISK) or design.control not in (None, LOW_RISK):
+            raise InputError("--horizon makes the groups itself. Leave out --case and --control.")
+        if labels.nunique() < 2:
+            time, event = survival_times(study, design)
+            raise InputError(
+                f"{columns.place(study, str(design.time))}: --horizon {design.horizon:g} does not make "
+                f"two risk groups. Times run from {pd.Series(time).min():g} to {pd.Series(time).max():g}, "
+                f"with {int(np.nansum(event))} events. Give the horizon in the same unit."
+            )
+        return HIGH_RISK, LOW_RISK
+    known = sorted(set(labels.dropna()))
+    where = columns.place(study, design.group)
+    if not known:
+        raise InputError(f"{where}: it is empty for every sample of the matrix.")
+    has = f"Its levels are {columns.level_counts(labels)}."
+    for option, level in (("--case", design.case), ("--control", design.control)):
+        if level is not None and level not in known:
+            raise InputError(f"{where}: no level '{level}'. {has}{suggestion(option, level, known)}")
+    if design.case is None:
+        if directed or design.control is not None or len(known) > MAX_GROUPS:
+            raise InputError(f"{where}: say which level is the case group with --case. {has}")
+        return tuple(known)
+    others = [level for level in known if level != design.case and design.control in (None, level)]
+    if not others:
+        raise InputError(f"{where}: a comparison needs two different levels. {has}")
+    if len(others) > 1:
+        raise InputError(f"{where}: say which level is the control group with --control. {has}")
+    return design.case, others[0]
+
+
+def contrast(study: Study, design: Design, *, directed: bool = True) -> Contrast:
+    """The samples of the groups that a design names.
+
+    Parameters
+    ----------
+    directed
+        If false, ``design.case`` may be absent. Every level is then a group, and a study with no
+        group column is one group.
+
+    Examples
+    --------
+    >>> from netmarker.simulate.scenarios import simulate
+    >>> contrast(simulate("null", 10, 20).train, Design(case="case")).sizes
+    {'case': 20, 'control': 20}
+    """
+    study = study.sorted()
+    unnamed = (design.group, design.case, design.control, design.horizon) == (Design.group, None, None, None)
+    if not directed and unnamed and design.group not in study.samples:
+        labels = pd.Series(ONE_GROUP, index=study.samples.index)
+        levels: tuple[str, ...] = (ONE_GROUP,)
+    else:
+        labels, levels = group_labels(study, design), chosen_levels(study, design, directed=directed)
+    no_group = "with no group" if design.horizon is None else "with no known outcome at the horizon"
+    reasons = {no_group: labels.isna(), "of other groups": ~labels.isin(levels)}
+    used, cohort = _usable(study, design, {reason: mask.to_numpy() for reason, mask in reasons.items()})
+    group = pd.Index(levels).get_indexer(labels[used]).astype(np.int64)
+    made = Contrast(**vars(cohort), levels=levels, group=group)
+    made.require(1, "for any analysis")
+    indicators = np.eye(len(levels))[group]
+    together = orthonormal_basis(np.hstack([indicators, made.covariates])).shape[1]
+    if together < orthonormal_basis(made.covariates).shape[1] + len(levels) - 1:
+        raise InputError(
+            f"{study.sheet}: the group follows wholly from {listing(design.covariates)}, so the two effects "
+            "cannot be told apart. Leave that column out of --covariates."
+        )
+    return made
+
+
+def follow_up(study: Study, design: Design) -> FollowUp:
+    """The samples whose time and event are known."""
+    study = study.sorted()
+    time, event = survival_times(study, design)
+    used, cohort = _usable(study, design, {"with no time or event": np.isnan(time + event)})
+    if not event[used].any():
+        raise InputError(
+            f"{columns.place(study, str(design.event))}: no events among the {used.sum()} usable samples. "
+            "Survival cannot be modelled when every sample is censored."
+        )
+    return FollowUp(**vars(cohort), time=time[used], event=event[used] == 1)
+
+
+def _usable(study: Study, design: Design, reasons: dict[str, Bools]) -> tuple[Bools, Cohort]:
+    reasons = {**reasons, "with a missing covariate": ~has_covariates(study, design.covariates)}
+    used = np.ones(len(study.samples), dtype=bool)
+    notes = []
+    for reason, mask in reasons.items():
+        if count := int((mask & used).sum()):
+            notes.append(f"Left out {count:,} sample{'s' * (count > 1)} {reason}.")
+        used &= ~mask
+    if not used.any():
+        raise InputError(f"{study.sheet}: no sample is usable. {' '.join(notes)}")
+    kept = study if used.all() else study.take_samples(used)
+    coding = tuple(learn_covariate(kept, name) for name in design.covariates)
+    return used, Cohort(kept, coding, encode(coding, kept), columns.subjects(kept, design.pair), tuple(notes))

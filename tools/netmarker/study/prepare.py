@@ -1,0 +1,172 @@
+"""Preparing a study, and doing the same to new samples: scale, choose features, fill gaps."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from netmarker.arrays import Bools, Floats
+from netmarker.errors import InputError, listing
+from netmarker.settings import Recipe
+from netmarker.study import transforms
+from netmarker.study.columns import as_numbers
+from netmarker.study.filters import choose_features
+from netmarker.study.scale import Scale, learn_scale, require_unique_features, survey
+from netmarker.study.study import RawStudy, Study
+
+MAX_CELLS = 500_000_000
+ZERO_VALUE = "zero_value"
+"""The sample sheet column that keeps, through a file, what clr or log-cpm made of each sample's zeros."""
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """All that preparing learnt from the training samples.
+
+    ``fill`` is each kept feature's stand-in for a gap, and ``reference`` the values that ranks refer to.
+    """
+
+    scale: Scale
+    features: tuple[str, ...]
+    fill: Floats | None = None
+    reference: Floats | None = None
+
+    def apply(self, raw: RawStudy, *, own_ranks: bool = False) -> Study:
+        """New samples, prepared as the training samples were, on the kept features that they have."""
+        require_unique_features(raw)
+        if not raw.features.index.isin(self.features).any():
+            raise InputError(
+                f"{raw.name}: none of its features ({listing(raw.features.index, 3)}) is among the training "
+                f"cohort's ({listing(self.features, 3)}). Both need the same kind of id."
+            )
+        return self._finish(_extract(raw, self.scale, self.features), own_ranks)
+
+    def _finish(self, study: Study, own_ranks: bool) -> Study:
+        values, columns = study.values, pd.Index(self.features).get_indexer(study.features.index)
+        if self.fill is not None:
+            values = np.where(np.isnan(values), self.fill[columns], values)
+        if self.reference is not None:
+            values = transforms.normal_scores(values, values if own_ranks else self.reference[:, columns])
+        return replace(study, values=values)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A prepared study, how to repeat that, why each dropped feature and sample went, and notes to show."""
+
+    study: Study
+    preparation: Preparation
+    dropped_features: dict[str, str]
+    dropped_samples: dict[str, str]
+    notes: tuple[str, ...]
+
+
+def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] | None = None) -> Prepared:
+    """Normalise and transform on all features, then choose features, then fill gaps.
+
+    Parameters
+    ----------
+    features
+        Keep only these ids. Filters in the recipe choose among them.
+
+    Examples
+    --------
+    >>> from netmarker.simulate.scenarios import simulate
+    >>> prepare(simulate("null", 30, 20).train, Recipe(top_variable=5)).study.values.shape
+    (40, 5)
+    """
+    raw = source if isinstance(source, RawStudy) else as_raw(source)
+    scale = learn_scale(raw, recipe)
+    dropped = choose_features(raw, scale, features)
+    kept = tuple(feature for feature in scale.features if feature not in dropped)
+    study = _extract(raw, scale, kept)
+    fill = _fill_values(study, recipe, raw.name)
+    preparation = Preparation(scale, kept, fill)
+    if recipe.transform == "rank-normal":
+        reference = np.sort(preparation._finish(study, own_ranks=False).values, axis=0)
+        preparation = replace(preparation, reference=reference)
+    empty = dict.fromkeys(raw.samples.index.difference(study.samples.index), "no positive value")
+    notes = [*raw.notes]
+    for kind, reasons in (("features", dropped), ("samples", empty)):
+        notes += [f"Dropped {count:,} {kind}: {why}." for why, count in Counter(reasons.values()).items()]
+    if unknown := sorted(set(features or ()) - set(scale.features)):
+        notes.append(f"{len(unknown):,} ids of --features are not in the matrix: {listing(unknown)}.")
+    if fill is not None and (gaps := int((np.isnan(study.values) & ~np.isnan(fill)).sum())):
+        notes.append(f"Filled {gaps:,} missing values with their feature's {recipe.impute}.")
+    return Prepared(preparation._finish(study, own_ranks=False), preparation, dropped, empty, tuple(notes))
+
+
+def as_raw(study: Study) -> RawStudy:
+    return RawStudy(
+        study.values, np.arange(len(study.values)), study.samples, study.features, sheet=study.sheet
+    )
+
+
+def require_logged(raw: RawStudy, recipe: Recipe) -> None:
+    """Refuse to analyse plainly unlogged values, unless the recipe names a transform, 'none' included."""
+    if recipe.transform is None and (kind := transforms.unlogged_kind(_thinned(survey(raw, 2**20)))):
+        raise InputError(
+            f"{raw.name}: the values look like unlogged {kind}, whose few largest would decide every "
+            "correlation and test. Choose --transform log2 (intensities), log-cpm (RNA-seq counts), clr "
+            "(microbiome counts or proportions) or rank-normal (any), or insist with --transform none."
+        )
+
+
+def _thinned(values: Floats) -> Floats:
+    """At most 2,000 features, less those that are zero throughout."""
+    seen = values[:, (values != 0).any(axis=0)]
+    return seen[:, :: 1 + seen.shape[1] // 2000]
+
+
+def _extract(raw: RawStudy, scale: Scale, features: tuple[str, ...]) -> Study:
+    ids = pd.Index(features)
+    ids = ids[ids.isin(raw.features.index)]
+    if len(ids) * len(raw.samples) > MAX_CELLS:
+        raise InputError(
+            f"{raw.name}: {len(ids):,} features x {len(raw.samples):,} samples is past the limit of "
+            f"{MAX_CELLS:,} values. Choose fewer features, with --top-variable or --features."
+        )
+    columns = pd.Index(scale.features).get_indexer(ids)
+    values = np.empty((len(raw.samples), len(ids)))
+    zeros = np.empty(values.shape, dtype=bool)
+    rows: list[int] = []
+    zero_values: list[float] = []
+    for block in scale.blocks(raw):
+        span = slice(len(rows), len(rows) + len(block.samples))
+        values[span], zeros[span] = block.values[:, columns], block.zeros[:, columns]
+        rows += block.samples.tolist()
+        zero_values += [] if block.zero_value is None else block.zero_value.tolist()
+    if not rows:
+        raise InputError(f"{raw.name}: no sample has a positive value, so none can be normalised.")
+    values, samples = values[: len(rows)], raw.samples.iloc[rows]
+    if zero_values:
+        samples = samples.assign(**{ZERO_VALUE: list(map(repr, zero_values))})
+    marks = zeros[: len(rows)] if zero_values else _earlier_zeros(values, samples)
+    return Study(values, samples, raw.features.loc[ids], marks, raw.sheet)
+
+
+def _earlier_zeros(values: Floats, samples: pd.DataFrame) -> Bools | None:
+    """The zeros of a table that came transformed already, which are equal within each sample."""
+    noted = [as_numbers(samples[name]) for name in samples if str(name).startswith(ZERO_VALUE)]
+    if noted:
+        return np.asarray(
+            np.any([np.isclose(values, zero[:, None], rtol=1e-12, atol=0) for zero in noted], axis=0)
+        )
+    least = np.fmin.reduce(values, axis=1, keepdims=True)
+    tied = values == least
+    tied &= tied.sum(axis=1, keepdims=True) > 1
+    return tied if tied.mean() > 0.05 and len(np.unique(least)) > len(least) / 2 else None
+
+
+def _fill_values(study: Study, recipe: Recipe, name: str) -> Floats | None:
+    if recipe.impute is None:
+        return None
+    if recipe.impute == "median":
+        return transforms.nan_median(study.values)
+    least: Floats = np.fmin.reduce(study.values, axis=0)
+    halving = {"log2": 1.0, "log-cpm": 1.0, "clr": np.log(2)}.get(recipe.transform or "")
+    if halving is None and (least < 0).any():
+        raise InputError(f"{name}: half of a negative minimum means nothing. Use --impute median.")
+    return least / 2 if halving is None else least - halving

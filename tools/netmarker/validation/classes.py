@@ -1,0 +1,101 @@
+"""Judging predicted probabilities against known groups."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import metrics
+
+from netmarker.arrays import Bools, Floats
+from netmarker.errors import InputError
+from netmarker.settings import Design
+from netmarker.study.columns import level_counts, place
+from netmarker.study.design import Contrast, group_labels
+from netmarker.validation.cohorts import NewSamples
+from netmarker.validation.concordance import Truth, concordance
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """A row for each predicted sample, and the test cohort's figures if its outcomes are known."""
+
+    table: pd.DataFrame
+    figures: dict[str, Any] | None
+
+
+def youden_cutoff(is_case: Bools, probability: Floats) -> float:
+    """The cut-off of greatest sensitivity plus specificity, midway between two samples' probabilities."""
+    false, true, thresholds = metrics.roc_curve(is_case, probability, drop_intermediate=False)
+    best = int(np.argmax(true - false))
+    return float(thresholds[best : best + 2].mean()) if best else 0.5
+
+
+def known_groups(new: NewSamples, design: Design) -> pd.Series:
+    """The new samples' groups, missing where their sheet does not say."""
+    sheet = new.study.samples
+    if (design.group if design.horizon is None else design.time) not in sheet:
+        return pd.Series(None, index=sheet.index, dtype=object)
+    labels = group_labels(new.study, design)
+    found, levels = set(labels.dropna()), {design.case, design.control}
+    if found - levels and levels - found and len(labels) > 1:
+        raise InputError(
+            f"{place(new.study, design.group)}: its levels are {level_counts(labels)}, but the model tells "
+            f"'{design.case}' from '{design.control}'. Spell them alike, or leave unknown groups empty."
+        )
+    return labels
+
+
+def class_truth(new: NewSamples, design: Design) -> Truth | None:
+    """The outcomes that can judge a classifier, if both groups are among them."""
+    labels = known_groups(new, design)
+    rows = labels.isin([design.case, design.control]).to_numpy() & new.unseen
+    truth = Truth.of_classes(rows, (labels == design.case).to_numpy()[rows], new.subjects[rows])
+    return truth if truth.comparable else None
+
+
+def judge_classes(
+    design: Design,
+    cutoff: float,
+    train: tuple[Contrast, Floats] | None,
+    test: tuple[NewSamples, Floats] | None,
+) -> Judged:
+    """Tabulate each cohort's probabilities (NaN for none). Figures come from the test cohort alone."""
+    parts, figures = [], None
+    if train:
+        cohort, probability = train
+        groups = np.array(cohort.levels, dtype=object)[cohort.group]
+        parts.append(_rows(cohort.study.sample_ids, "train", groups, probability))
+    if test:
+        new, probability = test
+        cohorts, groups = np.where(new.unseen, "test", "train"), known_groups(new, design).to_numpy()
+        parts.append(_rows(new.study.sample_ids, cohorts, groups, probability))
+        if truth := class_truth(new, design):
+            figures = _figures(truth, probability, cutoff)
+    table = pd.concat(parts, ignore_index=True)
+    predicted = table.probability.gt(cutoff).map({True: design.case, False: design.control})
+    return Judged(table.assign(predicted=predicted.where(table.probability.notna())), figures)
+
+
+def _rows(samples: list[str], cohort: object, groups: object, probability: Floats) -> pd.DataFrame:
+    return pd.DataFrame({"sample": samples, "cohort": cohort, "group": groups, "probability": probability})
+
+
+def _figures(truth: Truth, all_probabilities: Floats, cutoff: float) -> dict[str, Any]:
+    auc, interval = concordance(truth, all_probabilities, delong=True)
+    is_case, probability = truth.event, all_probabilities[truth.rows]
+    right = (probability > cutoff) == is_case
+    false_positive, true_positive, _ = metrics.roc_curve(is_case, probability)
+    precision, recall, _ = metrics.precision_recall_curve(is_case, probability)
+    return {
+        "cases": is_case.sum(),
+        "controls": (~is_case).sum(),
+        "auc": auc,
+        "auc_interval": interval,
+        "accuracy": right.mean(),
+        "sensitivity": right[is_case].mean(),
+        "specificity": right[~is_case].mean(),
+        "average_precision": metrics.average_precision_score(is_case, probability),
+        "roc": {"false_positive_rate": false_positive, "true_positive_rate": true_positive},
+        "precision_recall": {"recall": recall, "precision": precision},
+    }

@@ -1,0 +1,131 @@
+"""Bringing training samples and new ones to a model, with nothing learnt from the new ones."""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from netmarker.arrays import Bools
+from netmarker.errors import InputError, listing
+from netmarker.settings import Design
+from netmarker.study import columns
+from netmarker.study.covariates import Covariate, encode, has_covariates
+from netmarker.study.design import Cohort, Contrast
+from netmarker.study.prepare import Preparation
+from netmarker.study.study import RawStudy, Study
+from netmarker.validation.scaling import Scaling
+
+MAX_MISSING = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class NewSamples(Cohort):
+    """Samples to predict, standardised. ``unseen`` is false for one that has a training sample's id."""
+
+    unseen: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Intake:
+    """All that a model needs to treat new samples as it did its own. ``seen`` holds digests of their ids."""
+
+    preparation: Preparation
+    scaling: Scaling
+    coding: tuple[Covariate, ...]
+    design: Design
+    seen: tuple[str, ...]
+
+    def admit(self, raw: RawStudy, needed: Collection[str], test_scale: str | None) -> NewSamples:
+        """Prepare and standardise new samples, which must have the ``needed`` features."""
+        if absent := sorted(set(needed) - set(raw.features.index)):
+            raise InputError(
+                f"{raw.name}: it lacks {len(absent):,} of the model's {len(needed):,} features: "
+                f"{listing(absent)}. Fit with these samples as --test-matrix to use only shared features."
+            )
+        study = self.preparation.apply(raw, own_ranks=test_scale == "cohort")
+        notes = [f"Test cohort: {note}" for note in raw.notes]
+        complete = has_covariates(study, self.design.covariates)
+        if not complete.any():
+            raise InputError(
+                f"{raw.sheet}: no sample has all the covariates {listing(self.design.covariates)}."
+            )
+        if lost := len(raw.samples) - int(complete.sum()):
+            notes.append(f"{lost:,} new samples are empty or lack a covariate, and have no prediction.")
+        study = study.take_samples(complete)
+        if gaps := int(np.isnan(study.values[:, study.features.index.isin(needed)]).sum()):
+            notes.append(f"Filled {gaps:,} missing values of the new samples with their feature's median.")
+        unseen = ~np.isin(_digests(study.sample_ids), self.seen)
+        if not unseen.all():
+            notes.append(f"{(~unseen).sum():,} samples have training samples' ids, and count in no figure.")
+        pair = self.design.pair if self.design.pair in study.samples else None
+        scaled = self.scaling.apply(study, test_scale, raw.name)
+        covariates, subjects = encode(self.coding, study), columns.subjects(study, pair)
+        return NewSamples(scaled, self.coding, covariates, subjects, tuple(notes), unseen)
+
+
+@dataclass(frozen=True, eq=False)
+class Cohorts:
+    """``train`` and ``test.study`` are standardised and have the same features: a model's candidates."""
+
+    intake: Intake
+    train: Study
+    test: NewSamples | None
+    notes: tuple[str, ...]
+
+
+def align_cohorts(
+    cohort: Cohort, preparation: Preparation, design: Design, test: RawStudy | None, test_scale: str | None
+) -> Cohorts:
+    """Choose the usable features, learn their scaling, and admit the test cohort if there is one."""
+    study, notes = cohort.study, [*cohort.notes]
+    usable = np.ones(len(study.features), dtype=bool)
+    tested = study.features.index.isin(study.feature_ids if test is None else test.features.index)
+    for reason, mask in (
+        ("are mostly missing", np.isnan(study.values).mean(axis=0) > MAX_MISSING),
+        ("are constant", ~(np.fmax.reduce(study.values) > np.fmin.reduce(study.values))),
+        ("are not in the test cohort", ~tested),
+    ):
+        if (lost := usable & mask).any():
+            names = listing(study.features.index[lost], 3)
+            notes.append(f"{lost.sum():,} features {reason}, and cannot enter the model: {names}.")
+        usable &= ~mask
+    if not usable.any():
+        raise InputError(f"No feature is left for a model. {' '.join(notes)}")
+    study = study.take_features(usable)
+    if gaps := int(np.isnan(study.values).sum()):
+        notes.append(f"Filled {gaps:,} missing values with their feature's training median, for the model.")
+    if isinstance(cohort, Contrast):
+        design = replace(design, case=cohort.levels[0], control=cohort.levels[1])
+    scaling = Scaling.learn(study)
+    intake = Intake(preparation, scaling, cohort.coding, design, tuple(sorted(_digests(study.sample_ids))))
+    train = scaling.apply(study, "training")
+    if test is None:
+        return Cohorts(intake, train, None, tuple(notes))
+    _require_independent(study, preparation.apply(test), design.pair, test.name)
+    new = intake.admit(test, scaling.features, test_scale)
+    return Cohorts(intake, train, new, (*notes, *new.notes))
+
+
+def _digests(ids: list[str]) -> list[str]:
+    return [hashlib.sha256(sample.encode()).hexdigest()[:16] for sample in ids]
+
+
+def _require_independent(train: Study, test: Study, pair: str | None, name: str) -> None:
+    shared = {"samples": set(train.sample_ids) & set(test.sample_ids)}
+    if pair in test.samples:
+        shared["subjects"] = set(train.samples[pair].dropna()) & set(test.samples[pair].dropna())
+    # A renamed copy is found by its values, where they are varied enough not to agree by chance.
+    rows = {row.tobytes() for row in train.values}
+    values = test.values[:, test.features.index.isin(train.feature_ids)]
+    shared["samples' values"] = {
+        sample
+        for sample, row in zip(test.sample_ids, values, strict=True)
+        if row.tobytes() in rows and len(np.unique(row)) >= 10
+    }
+    for kind, ids in shared.items():
+        if ids:
+            raise InputError(
+                f"{name}: {len(ids):,} {kind} are in the training cohort too ({listing(sorted(ids), 3)}), "
+                "which would inflate every figure. Keep each patient in one cohort, under an id of their own."
+            )

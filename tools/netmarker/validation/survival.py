@@ -1,0 +1,128 @@
+"""Judging risk scores against known survival."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import chi2
+
+from netmarker.arrays import Bools, Floats
+from netmarker.settings import Design
+from netmarker.solvers.newton import cox_likelihood, maximise
+from netmarker.study.design import HIGH_RISK, LOW_RISK, FollowUp, survival_times
+from netmarker.validation.classes import Judged
+from netmarker.validation.cohorts import NewSamples
+from netmarker.validation.concordance import Z_95, Truth, concordance
+
+
+def known_survival(new: NewSamples, design: Design) -> tuple[Floats, Floats]:
+    """The new samples' times and events, NaN where their sheet does not say."""
+    if design.time not in new.study.samples and design.event not in new.study.samples:
+        return np.full(len(new.unseen), np.nan), np.full(len(new.unseen), np.nan)
+    return survival_times(new.study, design)
+
+
+def survival_truth(new: NewSamples, design: Design) -> Truth | None:
+    """The outcomes that can judge a risk score, if any sample is known to outlast an event."""
+    time, event = known_survival(new, design)
+    rows = ~np.isnan(time + event) & new.unseen
+    truth = Truth(rows, time[rows], event[rows] == 1, new.subjects[rows])
+    return truth if truth.comparable else None
+
+
+def judge_survival(
+    design: Design,
+    cutoff: float,
+    train: tuple[FollowUp, Floats] | None,
+    test: tuple[NewSamples, Floats] | None,
+) -> Judged:
+    """Tabulate each cohort's risk scores. Figures come from the test cohort alone."""
+    parts: list[tuple[object, ...]] = []
+    figures = None
+    if train:
+        cohort, score = train
+        parts.append((cohort.study.sample_ids, "train", cohort.time, cohort.event.astype(float), score))
+    if test:
+        new, score = test
+        parts.append(
+            (new.study.sample_ids, np.where(new.unseen, "test", "train"), *known_survival(new, design), score)
+        )
+        if truth := survival_truth(new, design):
+            figures = survival_figures(truth, score, cutoff)
+    names = ("sample", "cohort", "time", "event", "risk_score")
+    table = pd.concat(
+        (pd.DataFrame(dict(zip(names, part, strict=True))) for part in parts), ignore_index=True
+    )
+    groups = np.where(table.risk_score > cutoff, HIGH_RISK, LOW_RISK)
+    return Judged(table.assign(event=table.event.astype("Int64"), risk_group=groups), figures)
+
+
+def survival_figures(truth: Truth, all_scores: Floats, cutoff: float) -> dict[str, Any]:
+    """Concordance of the scores, and the comparison of the risk groups above and below the cut-off.
+
+    For the risk groups a subject counts once, by the mean score of its samples. A figure that the data
+    do not define is NaN, such as the hazard ratio when one group has no event.
+    """
+    from lifelines.statistics import logrank_test
+
+    value, interval = concordance(truth, all_scores)
+    _, first, subject = np.unique(truth.subjects, return_index=True, return_inverse=True)
+    time, event = truth.time[first], truth.event[first]
+    score = np.bincount(subject, all_scores[truth.rows]) / np.bincount(subject)
+    high = score > cutoff
+    ratio, logrank_p = np.full(3, np.nan), np.nan
+    if 0 < high.sum() < len(high):
+        logrank_p = logrank_test(time[high], time[~high], event[high], event[~high]).p_value
+        fit = maximise(cox_likelihood(time, event), high[None, :, None].astype(np.float64))
+        if fit.finite.all():
+            ratio = np.exp(fit.coefficients[0, 0] + np.array([0, -Z_95, Z_95]) * fit.standard_errors[0, 0])
+    groups = {HIGH_RISK: high, LOW_RISK: ~high}
+    return {
+        "patients": len(time),
+        "events": event.sum(),
+        "concordance": value,
+        "concordance_interval": interval,
+        "hazard_ratio": ratio[0],
+        "hazard_ratio_interval": ratio[1:],
+        "logrank_p": logrank_p,
+        "proportional_hazards_p": proportional_hazards_p(time, event, score),
+        "kaplan_meier": {
+            name: kaplan_meier(time[rows], event[rows]) for name, rows in groups.items() if rows.any()
+        },
+    }
+
+
+def kaplan_meier(time: Floats, event: Bools) -> dict[str, Floats]:
+    """The curve at 0 and at each observed time, with its 95% log-log band and the numbers at risk."""
+    from lifelines import KaplanMeierFitter
+
+    fit = KaplanMeierFitter().fit(time, event)
+    low, high = fit.confidence_interval_.to_numpy().T
+    counts = {name: fit.event_table[name].to_numpy() for name in ("at_risk", "censored")}
+    return {
+        "time": fit.timeline,
+        "survival": fit.survival_function_.iloc[:, 0].to_numpy(),
+        "low": low,
+        "high": high,
+        **counts,
+    }
+
+
+def proportional_hazards_p(time: Floats, event: Bools, score: Floats) -> float:
+    """The score test that the risk score's effect does not drift with time, as R's ``cox.zph``.
+
+    The drift is linear in one minus the Kaplan-Meier curve: Grambsch and Therneau (1994), Biometrika
+    81, 515-526. lifelines has only the older approximation of this test.
+    """
+    if np.ptp(score) == 0:
+        return np.nan
+    x, present = ((score - score.mean()) / score.std())[None, :, None], np.ones((1, len(time)), dtype=bool)
+    fit, curve = maximise(cox_likelihood(time, event), x), kaplan_meier(time, event)
+    drift = 1 - np.append(1, curve["survival"])[np.searchsorted(curve["time"], time)]
+    (_, _, plain), (_, u, mixed), (_, _, squared) = (
+        cox_likelihood(time, event, (drift - drift[event].mean()) ** power)(x, fit.coefficients, present)
+        for power in range(3)
+    )
+    if not fit.finite.all() or (variance := (squared - mixed**2 / plain).item()) < 1e-12:
+        return np.nan
+    return float(chi2.sf(u.item() ** 2 / variance, 1))
