@@ -56,6 +56,8 @@ LAYOUTS = {
     "samples in rows": '"Patient ID","Muscle loss",g1,g2,g3\ns1,a,1.5,3,5.5\ns2,b,2,4.25,6\n',
     "counter before ids": "Idx,SampleID,Class,Age,g1,g2,g3\n1,s1,a,61,1.5,3,5.5\n2,s2,b,48,2,4.25,6\n",
     "labels after values": "sample,g1,g2,g3,arm,bmi\ns1,1.5,3,5.5,a,21.5\ns2,2,4.25,6,b,30\n",
+    "feature ids last": "s1,s2,gene\n1.5,2,g1\n3,4.25,g2\n5.5,6,g3\n",
+    "sample ids last": "g1,g2,g3,sample,arm\n1.5,3,5.5,s1,a\n2,4.25,6,s2,b\n",
     "GEO": GEO,
     "GCT 1.2": GCT,
     "GCT 1.3": "#1.3\n3|2|1|1\nid|k|s1|s2\nconc|na|1|2\ng1|7|1.5|2\ng2|8|3|4.25\ng3|9|5.5|6\n",
@@ -67,7 +69,8 @@ LAYOUTS = {
     "featureCounts": '# Program:x; Command:"x" "-p"\nGeneid|Chr|Start|Strand|Length|s1|s2\n'
     "g1|1|10|+|90|1.5|2\ng2|2;2|5;9|-;-|80|3|4.25\ng3|3|7|-|70|5.5|6\n",
     "HTSeq totals": PLAIN + "__no_feature|70|80\nTotal|80|92.25\n",
-    "titles and margins": ",Table S1,,,\n,Saved:,May,,\n,,,,\n,gene,s1,s2,\n,g1,1.5,2,\n,,,,\n,g2,3,4.25,\n,g3,5.5,6,\n",
+    "titles and margins": ",Table S1,,,\n,Saved:,May,,\n,,,,\n,gene,s1,s2,\n"
+    ",g1,1.5,2,\n,,,,\n,g2,3,4.25,\n,g3,5.5,6,\n",
     "trailing separators": "gene,s1,s2\ng1,1.5,2,\ng2,3,4.25,\ng3,5.5,6,\n",
     "aligned by spaces": "gene   s1  s2\n  g1  1.5  2\n  g2  3    4.25\n  g3  5.5  6\n",
     "quoted decimal commas": 'gene,s1,s2\ng1,"1,5",2\ng2,3,"4,25"\ng3,"5,5",6\n',
@@ -151,6 +154,14 @@ def test_missing_values(read):
         "s2": {"group": "none", "age": "41.5", "er": "+"},
         "s3": {"group": "?", "age": "?", "er": "-"},
     }
+
+
+def test_numbers_of_a_sheet_get_a_point_and_lose_their_grouping(read):
+    sheet = "sample;age;reads;cells;visits\ns1;41,5;1.365.884;1\u00a0200;1,2,3\ns2;7,125;12.000;80;4\n"
+    assert read(PLAIN, sheet).samples.to_numpy().tolist() == [
+        ["41.5", "1365884", "1200", "1,2,3"],
+        ["7.125", "12000", "80", "4"],
+    ]
 
 
 def test_known_features_settle_one_new_sample(read):

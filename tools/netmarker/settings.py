@@ -14,7 +14,7 @@ class Layout:
     samples_in: str | None = None
     id_column: str | None = None
     sample_prefix: str | None = None
-    annotations: str | None = None
+    set_aside: str | None = None
     decimal: str | None = None
 
 
@@ -117,7 +117,7 @@ class Kernel:
     """JDINAC's pair densities: the splits, the smoothing, and how many pairs each split keeps."""
 
     splits: int = 20
-    max_pairs: int = 2000
+    max_pairs: int = 1000
     dependence_only: bool = False
     bandwidth: float = 1.5
     pseudo_count: float = 0.5

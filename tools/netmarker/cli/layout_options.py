@@ -2,6 +2,7 @@
 
 import click
 
+# --annotations is taken: it names the table of feature labels for the report.
 OPTIONS = [
     click.Option(["--sheet"], metavar="NAME", help="The worksheet of a workbook that holds the matrix."),
     click.Option(["--layer"], metavar="NAME", help="The layer of an h5ad file to read, or raw. Default: X."),
@@ -19,7 +20,7 @@ OPTIONS = [
         help="Only columns whose names start with this are samples, such as 'LFQ intensity'.",
     ),
     click.Option(
-        ["--annotations"],
+        ["--set-aside"],
         metavar="A,B",
         help="Rows or columns of the matrix that describe samples or features, and are not measurements.",
     ),

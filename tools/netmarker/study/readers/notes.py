@@ -36,7 +36,7 @@ def reading_notes(
     if doubtful:
         notes.append(
             f"Read as features, though they may describe the samples: {listing(sorted(doubtful))}. "
-            "--annotations sets such rows or columns aside."
+            "--set-aside sets such rows or columns aside."
         )
     flags = [
         name for name, column in raw.features.items() if set(column.dropna()) == {"+"} and column.hasnans
@@ -55,7 +55,7 @@ def _whole_among_fractions(raw: RawStudy) -> list[int]:
     """The first and last features that hold only whole numbers, as codes do, among features of fractions."""
     count = len(raw.features)
     probed = np.unique(np.r_[0 : min(count, 100), max(count - 100, 0) : count])
-    values = raw.matrix[:1000, probed]
+    values = raw.matrix[np.ix_(raw.rows[:1000], probed)]
     fraction = np.isfinite(values) & (values != np.round(values))
     whole = probed[~fraction.any(axis=0) & (values > 0).any(axis=0)]
     at_edge = (whole < _EDGE) | (whole >= count - _EDGE)

@@ -23,8 +23,6 @@ from netmarker.study.readers.samples import Sheet, check_ids, join_sheet
 from netmarker.study.readers.sheets import distinct, mostly_numbers, tables_of, text_frame
 from netmarker.study.study import RawStudy
 
-TILE = 256
-
 
 def read_tabular(
     path: Path, sheet: Sheet | None, layout: Layout, columns: Collection[str], known: Collection[str]
@@ -78,13 +76,14 @@ def _read(
     samples, features = (row_frame, column_frame) if way.samples_in_rows else (column_frame, row_frame)
     advice = "Give each sample an id of its own, or name the column of ids with --id-column."
     check_ids(list(samples.index), place, *[advice] * way.samples_in_rows)
-    values = _values(grid.numbers, kept_rows, kept_columns, way.samples_in_rows)
-    raw = RawStudy(values, np.arange(len(values)), samples, features, table.source.file, table.source.file)
+    of_samples, of_features = (kept_rows, kept_columns) if way.samples_in_rows else (kept_columns, kept_rows)
+    values = _values(grid.numbers if way.samples_in_rows else grid.numbers.T, of_features)
+    raw = RawStudy(values, of_samples, samples, features, table.source.file, table.source.file)
     set_aside = [way.ids[i] for i in noted_rows], [table.names[j] for j in noted_columns]
     raw = replace(raw, notes=reading_notes(raw, grid, way, set_aside, sheet))
     if sheet is not None and way.link is not None:
         raw = join_sheet(raw, sheet, way.link)
-    _check_values(raw, grid, way, kept_rows, kept_columns)
+    _check_values(raw, grid, way, of_features)
     return raw
 
 
@@ -93,7 +92,7 @@ def _roles(
 ) -> tuple[Bools, Bools]:
     """Which rows and which columns are measurements."""
     names, place = grid.table.names, grid.table.source.name
-    settled = {*_listed(layout.annotations, [*names, *way.ids], place), *declared_annotations(grid, way.ids)}
+    settled = {*_listed(layout.set_aside, [*names, *way.ids], place), *declared_annotations(grid, way.ids)}
     linked = {way.link.ids[i] for i in way.link.match.pairs} if way.link else set()
 
     def axis(kind: str, ids: list[str], ruled_out: Bools, of_samples: bool) -> Axis:
@@ -119,15 +118,15 @@ def _roles(
 
 
 def _listed(option: str | None, present: list[str], place: str) -> list[str]:
-    """The names given to --annotations. One that holds a comma can be given alone."""
+    """The names given to --set-aside. One that holds a comma can be given alone."""
     if not option:
         return []
     names = [option] if option in present else [name.strip() for name in option.split(",") if name.strip()]
     for name in names:
         if name not in present:
             raise InputError(
-                f"{place} has no row or column '{name}', which --annotations names."
-                + suggestion("--annotations", name, present)
+                f"{place} has no row or column '{name}', which --set-aside names."
+                + suggestion("--set-aside", name, present)
             )
     return names
 
@@ -136,7 +135,7 @@ def _check_names(grid: Grid, way: Orientation) -> None:
     """Refuse values that have no id, and a header that has slipped by a column."""
     names, source = grid.table.names, grid.table.source
     for i, name in enumerate(way.ids):
-        if not name and np.isfinite(grid.numbers[i, way.id_column + 1 :]).any():
+        if not name and np.isfinite(grid.numbers[i]).any():
             raise InputError(
                 f"{source.place(grid.lines[i])} has values but no id. Give it one or delete it, or name "
                 "another column of ids with --id-column."
@@ -148,7 +147,7 @@ def _check_names(grid: Grid, way: Orientation) -> None:
                 "names have slipped to the left, add a first cell to the header."
             )
     names_ids = grid.table.short_header and words.key(names[1]) in words.IDS
-    if names_ids and is_number(grid.leading[1][-1]) and not words.counts_rows("", grid.leading[0]):
+    if names_ids and is_number(grid.column(1)[-1]) and not words.counts_rows("", grid.column(0)):
         raise InputError(
             f"{source.place(grid.table.header.number)}: the header is one cell shorter than the rows, "
             f"though '{names[1]}' seems to name the ids. Give every column a name."
@@ -161,23 +160,21 @@ def _frame(grid: Grid, ids: list[str], kept: Ints, lines: Sequence[tuple[str, li
     return with_missing(pd.DataFrame(columns, pd.Index([ids[i] for i in kept], dtype=object), dtype=object))
 
 
-def _values(numbers: Floats, rows: Ints, columns: Ints, samples_in_rows: bool) -> Floats:
-    """The measurements with a row for each sample, copied in tiles that stay in the cache as they turn."""
-    values = np.empty((len(rows), len(columns)) if samples_in_rows else (len(columns), len(rows)))
-    target = values if samples_in_rows else values.T
-    for start in range(0, len(rows), TILE):
-        target[start : start + TILE] = numbers[rows[start : start + TILE]].take(columns, axis=1)
-    return values
+def _values(numbers: Floats, features: Ints) -> Floats:
+    """Some columns of the numbers: a view where they stand together, as they mostly do."""
+    together = features[-1] - features[0] == len(features) - 1
+    return numbers[:, features[0] : features[-1] + 1] if together else numbers[:, features]
 
 
-def _check_values(raw: RawStudy, grid: Grid, way: Orientation, rows: Ints, columns: Ints) -> None:
+def _check_values(raw: RawStudy, grid: Grid, way: Orientation, features: Ints) -> None:
     """Refuse text and infinities among the values of the samples in use."""
-    bad = np.isinf(raw.matrix)[raw.rows]
+    bad = np.isinf(raw.matrix)
+    bad[np.setdiff1d(np.arange(len(bad)), raw.rows)] = False
     if not bad.any():
         return
-    sample, feature = np.unravel_index(bad.argmax(), bad.shape)
-    i, j = (raw.rows[sample], feature) if way.samples_in_rows else (feature, raw.rows[sample])
-    row, column = int(rows[i]), int(columns[j])
+    sample = int(bad.any(axis=1).argmax())
+    feature = int(features[bad[sample].argmax()])
+    row, column = (sample, feature) if way.samples_in_rows else (feature, sample)
     cell = grid.rows([row])[0][column]
     cause, advice = "is not a number", "Write a number, or leave the cell empty or NA if it is missing."
     if re.fullmatch(r"(?i)[+-]?(inf|infinity|∞|[\d.]+e\+?\d{3,})", cell):
@@ -187,7 +184,7 @@ def _check_values(raw: RawStudy, grid: Grid, way: Orientation, rows: Ints, colum
         cause = f"is not a number with a decimal {mark}"
         advice = "Write all numbers alike, or give the decimal mark with --decimal."
     else:
-        advice += " If the whole row or column is an annotation, name it with --annotations."
+        advice += " If the whole row or column is an annotation, name it with --set-aside."
     others = f" Nor can {bad.sum() - 1:,} more cells be read." if bad.sum() > 1 else ""
     raise InputError(
         f"{grid.table.source.place(grid.lines[row])}, row '{way.ids[row]}', column "
