@@ -1,0 +1,30 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+KERNELS := $(wildcard $(addprefix tools/netmarker/solvers/*.,pyx pxd pxi h))
+
+.PHONY: demo test lint test-install
+
+demo: $(VENV)/installed
+	$(BIN)/netmarker indeed --matrix test-data/matrix.tsv --samples test-data/samples.tsv --case case \
+		--test-matrix test-data/test-matrix.tsv --test-samples test-data/test-samples.tsv --top 15 --out out/demo
+
+test: $(VENV)/installed-dev
+	$(BIN)/pytest -q -n auto
+
+lint: $(VENV)/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml $(KERNELS) | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed-dev: pyproject.toml $(KERNELS) | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ $(VENV)/installed
