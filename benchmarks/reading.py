@@ -63,7 +63,10 @@ def with_pandas(path: Path) -> None:
 
 
 def with_netmarker(path: Path) -> None:
-    read_study(path, path.with_name("samples.csv"))
+    """Reading, and one pass over the values as the preparation makes."""
+    raw = read_study(path, path.with_name("samples.csv"))
+    for rows in np.array_split(np.arange(SAMPLES), 20):
+        raw.block(rows)
 
 
 def pick_features(path: Path) -> None:
@@ -96,9 +99,7 @@ def measure(job: Callable[[Path], None], path: Path, repeats: int = 1) -> tuple[
 
 
 def text_table(folder: Path) -> None:
-    print(
-        "| values | features x samples | netmarker (s) | pandas (s) | ratio | peak memory (MB) | over the array's |"
-    )
+    print("| values | shape | netmarker (s) | pandas (s) | ratio | peak memory (MB) | over the array's |")
     print("|---|---|---|---|---|---|---|")
     for name, spell in SPELLINGS.items():
         for features in 6_000, 60_000:

@@ -156,6 +156,16 @@ def test_a_small_table_keeps_its_text(folder, save):
     assert table.to_numpy().tolist() == [[name, "0.5", remark] for name, _, remark in rows]
 
 
+def test_an_accent_past_the_part_that_tells_the_encoding_is_never_misread(folder, monkeypatch):
+    monkeypatch.setattr("netmarker.study.readers.rows.ENCODING_SAMPLE", 200)
+    text = "gene\tsample1\tsample2\n" + "".join(f"gene{i}\t1\t2\n" for i in range(50)) + "café\t1\t2\n"
+    (folder / "late.dat").write_bytes(text.encode())
+    assert read_study(folder / "late.dat", None).features.index[-1] == "café"
+    (folder / "late.dat").write_bytes(text.encode("cp1252"))
+    with pytest.raises(InputError, match="Save it again as UTF-8"):
+        read_study(folder / "late.dat", None)
+
+
 def test_a_short_header_leaves_the_row_names_unnamed(folder):
     (folder / "de.txt").write_text('"logFC" "P.Value"\n"001" -1.50 1e-05\n"g 2" 2 NA\n')
     expected = {"": ["001", "g 2"], "logFC": ["-1.50", "2"], "P.Value": ["1e-05", "NA"]}

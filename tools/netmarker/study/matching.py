@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from netmarker.errors import InputError, listing
 
@@ -31,7 +32,7 @@ def r_name(name: str) -> str:
 
 _SPELLINGS: tuple[tuple[Callable[[str], str], str], ...] = (
     (str.strip, ""),
-    (lambda name: name.strip().casefold(), "differ in case"),
+    (lambda name: normalize("NFC", name.strip().casefold()), "differ in case"),
     (lambda name: r_name(name.strip()).casefold(), "differ as R rewrites names"),
 )
 

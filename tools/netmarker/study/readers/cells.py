@@ -133,7 +133,7 @@ def with_points(column: Sequence[str], style: Style) -> list[str]:
     >>> with_points(["1,50", "NA", "2"], Style(comma=True))
     ['1.50', 'NA', '2']
     """
-    if style == Style() or np.isinf(parse_numbers(pa.array(column, pa.string()), style)).any():
+    if np.isinf(parse_numbers(pa.array(column, pa.string()), style)).any():
         return list(column)
     spelt = str.maketrans({",": ".", ".": None} if style.comma else {",": None})
     return [cell if cell in NO_NUMBER else cell.translate(spelt | _TYPESET) for cell in column]

@@ -41,6 +41,10 @@ def damage_reported(name: str, kind: str) -> Iterator[None]:
         yield
     except (InputError, MemoryError):
         raise
+    except UnicodeError as error:
+        raise InputError(
+            f"{name} cannot be read as {kind}: it mixes encodings or is cut short. Save it again as UTF-8."
+        ) from error
     except Exception as error:
         cause = str(error).partition("\n")[0][:200] or type(error).__name__
         raise InputError(

@@ -15,7 +15,7 @@ from netmarker.study.readers.cells import TEXT, Style, number_style, parse_numbe
 from netmarker.study.readers.header import Table
 from netmarker.study.readers.rows import JOINT, Row
 
-# Ids are looked for in this many columns, whose text is kept. Other text is read again on demand.
+# The text of this many columns is kept, since ids stand there. Other text is read again on demand.
 LEADING = 10
 BLOCK_CHARACTERS = 1 << 20
 STYLE_SAMPLE = 20_000
@@ -27,20 +27,25 @@ class Grid:
 
     table: Table
     numbers: Floats
-    leading: list[list[str]]
+    leading: list[pa.ChunkedArray]
     lines: list[int]
     style: Style
     ended: bool
 
     def columns(self, wanted: Sequence[int]) -> list[list[str]]:
         """The text of some columns."""
-        later: dict[int, list[str]] = {j: [] for j in wanted if j >= LEADING}
+        later: dict[int, list[pa.Array]] = {j: [] for j in wanted if j >= LEADING}
         if later:
             for block in _blocks(self.table.body(pad=False)):
                 cells = _split(block)
                 for j, column in later.items():
-                    column += _column(cells, j, len(self.table.names))
-        return [self.leading[j] if j < LEADING else later[j] for j in wanted]
+                    column.append(_column(cells, j, len(self.table.names)))
+        found = (self.leading[j] if j < LEADING else pa.chunked_array(later[j]) for j in wanted)
+        return [pc.utf8_trim_whitespace(column).to_pylist() for column in found]
+
+    def column(self, wanted: int) -> list[str]:
+        """The text of one column."""
+        return self.columns([wanted])[0]
 
     def rows(self, wanted: Sequence[int]) -> list[list[str]]:
         """The text of some rows."""
@@ -54,7 +59,7 @@ def read_grid(table: Table, decimal: str | None) -> Grid:
     """Parse a table block by block."""
     style = _style(table, decimal)
     width = len(table.names)
-    leading: list[list[str]] = [[] for _ in range(min(width, LEADING))]
+    leading: list[list[pa.Array]] = [[] for _ in range(min(width, LEADING))]
     lines: list[int] = []
     # A bytearray grows in place, where joining blocks at the end would hold every number twice.
     numbers = bytearray()
@@ -64,7 +69,7 @@ def read_grid(table: Table, decimal: str | None) -> Grid:
         files.check_cells(table.source.name, files.projected(len(lines) * width, block[-1].share))
         cells = _split(block)
         for j, column in enumerate(leading):
-            column += _column(cells, j, width)
+            column.append(_column(cells, j, width))
         # Columns known to hold text are parsed apart, so that the rest take the fast way.
         apart = np.tile(wordy, len(block))
         parsed = np.empty(len(cells))
@@ -73,7 +78,8 @@ def read_grid(table: Table, decimal: str | None) -> Grid:
         wordy |= (parsed == TEXT).reshape(-1, width).any(axis=0)
         numbers += parsed.data
         ended = block[-1].ended
-    return Grid(table, np.frombuffer(numbers).reshape(-1, width), leading, lines, style, ended)
+    kept = list(map(pa.chunked_array, leading))
+    return Grid(table, np.frombuffer(numbers).reshape(-1, width), kept, lines, style, ended)
 
 
 def _style(table: Table, decimal: str | None) -> Style:
@@ -108,5 +114,5 @@ def _split(block: list[Row]) -> pa.Array:
     return pc.split_pattern(pa.array([row.text for row in block], pa.string()), JOINT).flatten()
 
 
-def _column(cells: pa.Array, column: int, width: int) -> list[str]:
-    return [cell.strip() for cell in cells.take(np.arange(column, len(cells), width)).to_pylist()]
+def _column(cells: pa.Array, column: int, width: int) -> pa.Array:
+    return cells.take(np.arange(column, len(cells), width))

@@ -71,25 +71,35 @@ def _id_columns(grid: Grid, wanted: str | None) -> dict[int, list[str]]:
                 f"{place} has no column '{wanted}'. Its columns are {listing(names)}."
                 + suggestion("--id-column", wanted, names)
             )
-        return {names.index(wanted): grid.columns([names.index(wanted)])[0]}
-    filled = [j for j, cells in enumerate(grid.leading) if any(cells)]
-    if not filled or len(names) < 2:
+        return {names.index(wanted): grid.column(names.index(wanted))}
+    leading = range(len(grid.leading))
+    first = next((j for j in leading if any(grid.column(j))), len(names))
+    if first >= len(names) - 1:
         raise InputError(
             f"{place} has no column of ids with columns of values beside it. Separate the cells by tabs, "
             "commas or semicolons."
         )
-    others = [
-        j
-        for j in filled[1:]
-        if words.key(names[j]) in words.IDS
-        or ((grid.numbers[:, j] == TEXT).mean() > 0.5 and len(set(grid.leading[j])) > len(grid.lines) / 2)
-    ]
-    first = filled[0]
-    numbered = others[:1] == [first + 1] and words.counts_rows(names[first], grid.leading[first])
+
+    def wordy(j: int) -> bool:
+        return bool((grid.numbers[:, j] == TEXT).mean() > 0.5)
+
+    if not wordy(first) and words.key(names[first]) not in words.IDS | words.OF_FEATURES | words.COUNTERS:
+        # The table starts with values, so its ids may come after them.
+        for j in range(max(len(names) - len(leading), len(names) // 2), len(names)):
+            name = words.key(names[j])
+            if (name in words.SAMPLE_IDS or (name in words.IDS and j == len(names) - 1)) and wordy(j):
+                return {j: grid.column(j)}
+    found = {
+        j: ids
+        for j in leading[first:]
+        if (named := j == first or words.key(names[j]) in words.IDS) or wordy(j)
+        if len(set(ids := grid.column(j))) > len(ids) / 2 or named
+    }
+    numbered = first + 1 in found and words.counts_rows(names[first], found[first])
     if numbered and not names[first] and words.key(names[first + 1]) not in words.IDS:
         # Numbers under no name are ids, Entrez's for one, unless they run 1, 2, 3.
         numbered = bool((np.diff(grid.numbers[:, first]) == 1).all())
-    return {j: grid.leading[j] for j in (others if numbered else [first, *others])}
+    return {j: ids for j, ids in found.items() if j != first or not numbered}
 
 
 def _by_sheet(
@@ -121,11 +131,13 @@ def _by_sheet(
 def _by_annotations(grid: Grid, at: int, ids: list[str], columns: Collection[str]) -> bool:
     """Whether samples are in rows, going by where their labels stand."""
     names, place = grid.table.names, grid.table.source.name
+    others = np.flatnonzero([j != at and bool(name) for j, name in enumerate(names)])
+    headings = [names[j] for j in others]
     if any(name in columns for name in ids):
         return False
-    if any(name in columns for name in names[at + 1 :]):
+    if any(name in columns for name in headings):
         return True
-    top = grid.numbers[:100, at + 1 :]
+    top = grid.numbers[:100, others]
     wordy = top == TEXT
     if wordy[0].sum() > np.isfinite(top[0]).sum() and np.isfinite(top[1:, wordy[0]]).any():
         return False
@@ -134,7 +146,7 @@ def _by_annotations(grid: Grid, at: int, ids: list[str], columns: Collection[str
         return False
     labels = [
         name
-        for name, text in zip(names[at + 1 :], wordy.any(axis=0) & ~np.isfinite(top).any(axis=0), strict=True)
+        for name, text in zip(headings, wordy.any(axis=0) & ~np.isfinite(top).any(axis=0), strict=True)
         if text or words.key(name) in words.OF_SAMPLES - words.OF_FEATURES
     ]
     if labels and corner in words.SAMPLE_IDS | words.SUBJECT_IDS:
@@ -143,9 +155,9 @@ def _by_annotations(grid: Grid, at: int, ids: list[str], columns: Collection[str
         raise InputError(
             f"{place}: the column '{doubtful[0]}' may describe samples or features. {_SAY_WHICH}"
         )
-    if all(is_number(name) and not name.isdigit() for name in names[at + 1 :]):
+    if headings and all(is_number(name) and not name.isdigit() for name in headings):
         raise InputError(
-            f"{place}: the header holds numbers such as '{names[-1]}', which may be the ids of features, or "
-            f"values under a header that is missing. Add the header, or: {_SAY_WHICH}"
+            f"{place}: the header holds numbers such as '{headings[-1]}', which may be ids, or values "
+            "under a header that is missing. Add the header, or give --samples-in rows or columns."
         )
     return False

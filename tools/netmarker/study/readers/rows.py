@@ -24,7 +24,7 @@ from netmarker.study.readers import files
 # several times the rest of the reading.
 JOINT = "\0"
 COMMENT = ("#", "!")
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 ENCODING_SAMPLE = 1 << 24
 MAX_LINE = 100_000_000
 
@@ -81,7 +81,8 @@ def text_encoding(path: Path) -> str:
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook, BIOM or h5ad file. "
             "Save the table as tab-separated UTF-8 text."
         )
-    return found["encoding"]
+    # Only the start was seen, and UTF-8 refuses a later byte of another encoding rather than misread it.
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
 def text_lines(path: Path, encoding: str) -> Iterator[Row]:

@@ -38,13 +38,22 @@ class Link:
 def link_sheet(sheet: Sheet, lists: Sequence[Sequence[str]], matrix: str) -> list[Link | None]:
     """Each list's best link with the sheet, by the strictest way of matching that gives any link."""
     likely, numeric = _id_columns(sheet.cells)
+    # Where ids plainly match, 60,000 feature ids need not be respelt for each column of the sheet.
+    equal = [
+        {column: len(set(sheet.cells[column]).intersection(ids) - {""}) for column in likely} for ids in lists
+    ]
+    plain = any(
+        2 * max(each.values()) > min(len(ids), len(sheet.cells))
+        for ids, each in zip(lists, equal, strict=True)
+    )
     # A few chance matches are to be expected of the looser ways, so those must match most ids.
     ways = (likely, match_ids, 0), (numeric, match_ids, 0.9), (likely, match_parts, 0.5)
     for columns, match, share in ways:
         links = []
-        for ids in lists:
+        for ids, each in zip(lists, equal, strict=True):
+            worth = [column for column in columns if not plain or each.get(column)]
             try:
-                tried = [Link(ids, column, match(ids, list(sheet.cells[column]))) for column in columns]
+                tried = [Link(ids, column, match(ids, list(sheet.cells[column]))) for column in worth]
             except InputError as error:
                 raise InputError(f"{sheet.name} and {matrix}: {error}") from None
             least = share * min(sum(map(bool, ids)), len(sheet.cells))

@@ -1,5 +1,6 @@
 """Small tables of text: sample sheets, p-values, annotations and lists of ids."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -12,6 +13,8 @@ from netmarker.study.readers import files, words
 from netmarker.study.readers.cells import Style, is_number, number_style, with_points
 from netmarker.study.readers.header import Table, find_table
 from netmarker.study.readers.rows import text_encoding, text_lines, text_source, worksheets
+
+_RESPELT = re.compile(r",|\d\.\d{3}\.\d|\d[\u00a0\u202f]\d")
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -65,7 +68,7 @@ def text_frame(table: Table) -> pd.DataFrame:
     columns = [cells for _, cells in kept]
     shared = number_style((cell for row in table.first_rows for cell in row[1:100]), table.source.separator)
     for j in range(1, len(columns)):
-        if any("," in cell for cell in columns[j]):
+        if words.key(kept[j][0]) not in words.IDS and any(map(_RESPELT.search, columns[j])):
             style = number_style(columns[j], table.source.separator)
             style = shared if isinstance(style, str) and shared != Style() else style
             if isinstance(style, Style):
