@@ -126,7 +126,19 @@ class Kernel:
 
 @dataclass(frozen=True)
 class Selection:
-    """How each split's model chooses among pairs. Without ``min_weight``, an edge needs a fifth of them."""
+    """How each split's model chooses among its pairs."""
 
     ridge: float = 0.3
+    folds: int = Validation.folds
+    leave_one_out: bool = False
+    lambda_rule: str = "1se"
+    seed: int = SEED
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What is made of the splits' models. Without ``min_weight``, an edge needs a fifth of them."""
+
     min_weight: int | None = None
+    cutoff: str = Validation.cutoff
+    test_scale: str | None = None

@@ -1,9 +1,19 @@
 """The l1-classify command."""
 
-from netmarker.cli import options
-from netmarker.cli.executable import executable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from netmarker.cli import options, pair_options
+from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
-from netmarker.settings import Validation
+from netmarker.errors import InputError
+from netmarker.settings import Selection, Validation, Verdict
+
+if TYPE_CHECKING:
+    from netmarker.results.record import Result
+
+DENSITIES = options.option("--densities", "densities.npz from kde-pairs: fit JDINAC's ensemble.", type=FILE)
+PRODUCTS = options.option("--products", "Fit on the products of every two features (cPLR).", is_flag=True)
 
 
 @executable(
@@ -13,11 +23,15 @@ from netmarker.settings import Validation
         "Model": [
             options.RANKING,
             options.TOP,
+            DENSITIES,
+            PRODUCTS,
             options.MODEL,
-            *options.LINEAR_MODEL,
+            *pair_options.PENALTY_CHOICE,
+            *(each for each in options.LINEAR_MODEL if each.name in ("refit", "random_sets")),
             options.CUTOFF,
             options.SEED_OPTION,
         ],
+        "With --densities": [*pair_options.ENSEMBLE, *options.SHARDS],
         "Test cohort": options.TEST_COHORT,
         "Survival": options.SURVIVAL,
         **options.READING,
@@ -27,14 +41,37 @@ def command(run: Invocation) -> None:
     """Fit an L1 logistic classifier and judge it on an independent cohort, or apply a saved one.
 
     Writes classifier.npz, coefficients.tsv and predictions.tsv; with a ranking and a test cohort,
-    classifier-comparison.tsv.
+    classifier-comparison.tsv; with densities, pair-edges.tsv, hubs.tsv and pair-network.graphml.
     """
-    from netmarker.chains.models import fit_model
+    run.at_most_one("model", "ranking", "densities", "products")
+    run.at_most_one("shard", "merge")
+    run.at_most_one("densities", "refit")
+    given = [name for name in ("shard", "merge", "min_weight") if run[name]]
+    given += ["ridge"] * (run["ridge"] != Selection.ridge)
+    if given and not run["densities"]:
+        raise InputError(f"--{given[0].replace('_', '-')} is for JDINAC's ensemble, and needs --densities.")
+    run.deliver(_apply(run) if run["model"] else _fit(run))
 
-    run.at_most_one("model", "ranking")
-    if run["model"]:
-        run.deliver(run.apply_signature("l1-classify"))
-    else:
-        run.deliver(
-            fit_model(run.inputs(), run["ranking"], run.settings(Validation), run.workers(), survival=False)
-        )
+
+def _fit(run: Invocation) -> "Result":
+    from netmarker.chains.models import fit_model
+    from netmarker.chains.pair_steps import classify_densities, classify_products
+
+    inputs, workers = run.inputs(), run.workers()
+    if run["densities"]:
+        settings = run.settings(Selection), run.settings(Verdict)
+        return classify_densities(inputs, run["densities"], *settings, run["shard"], run["merge"], workers)
+    if run["products"]:
+        return classify_products(inputs, run.settings(Validation))
+    return fit_model(inputs, run["ranking"], run.settings(Validation), workers, survival=False)
+
+
+def _apply(run: Invocation) -> "Result":
+    from netmarker.results.pair_models import applied_result, read_pair_classifier
+
+    classifier = read_pair_classifier(run["model"])
+    if classifier is None:
+        return run.apply_signature("l1-classify")
+    intake, new, provenance = run.new_samples(classifier.intake, classifier.features)
+    classifier = replace(classifier, intake=intake)
+    return applied_result(classifier, classifier.judge(None, new, run.workers()), provenance)

@@ -9,6 +9,8 @@ from netmarker.cli import (
     diffnet_simulate,
     glasso_fit,
     indeed,
+    jdinac,
+    kde_pairs,
     l1_classify,
     omics_prep,
     perm_diffnet,
@@ -17,11 +19,13 @@ from netmarker.cli import (
 
 _MODULES = (
     indeed,
+    jdinac,
     omics_prep,
     de_test,
     glasso_fit,
     perm_diffnet,
     activity_score,
+    kde_pairs,
     l1_classify,
     survival_eval,
     diffnet_simulate,

@@ -90,7 +90,7 @@ class Kernels:
         first, second = pairs.T
         if len(pairs) >= DENSE_SHARE * features**2:
             square = self.values @ self.values.transpose(0, 2, 1)
-            sums = square.reshape(queries, -1).take(first * features + second, axis=1)
+            sums: Singles = square.reshape(queries, -1).take(first * features + second, axis=1)
         else:
             sums = np.empty((queries, len(pairs)), dtype=np.float32)
             for part in chunks(len(pairs), CELLS // (2 * queries * samples)):
@@ -119,7 +119,7 @@ def class_kernels(
 
     def position(values: Floats, side: int) -> Floats:
         with np.errstate(over="ignore"):
-            return np.clip(np.where(steady, 0, values - centre) / widths[side], -1e30, 1e30)
+            return np.asarray(np.where(steady, 0, values - centre) / widths[side]).clip(-1e30, 1e30)
 
     members = reference.is_case, ~reference.is_case
     places = [np.ascontiguousarray(position(reference.values[members[side]], side).T) for side in (0, 1)]
@@ -201,7 +201,7 @@ def log_ratios(reference: Reference, queries: Floats, pairs: Ints, dependence_on
 
 def contrast_weights(is_case: Bools) -> Floats:
     """Weights that turn a sum over samples into the cases' mean less the controls'."""
-    return np.where(is_case, 1 / is_case.sum(), -1 / (~is_case).sum())
+    return np.asarray(np.where(is_case, 1 / is_case.sum(), -1 / (~is_case).sum()))
 
 
 def pair_scores(reference: Reference, subjects: Ints, pairs: Ints) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """Steps 3 to 5 of JDINAC: an L1 logistic model for each split, their average, and the pairs' weights."""
 
-import math
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -10,7 +10,7 @@ from scipy.special import expit
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.jdinac.splits import Densities, Split
 from netmarker.parallel import SERIAL, Workers, stream
-from netmarker.settings import Kernel, Selection, Validation
+from netmarker.settings import Kernel, Selection
 from netmarker.solvers.l1 import Logistic, cross_validate
 from netmarker.study.design import Contrast
 from netmarker.study.folds import assign_folds
@@ -34,23 +34,22 @@ class SplitModel:
     held_out: Floats
 
 
-def fit_split(
-    contrast: Contrast, kernel: Kernel, split: Split, index: int, selection: Selection, validation: Validation
-) -> SplitModel:
+def fit_split(contrast: Contrast, densities: Densities, index: int, selection: Selection) -> SplitModel:
     """Regress the class on the log ratios, in the half that took no part in the densities."""
+    split, kernel = densities.splits[index], densities.kernel
     values, rows = contrast.study.values, ~split.in_density
     is_case, subjects, covariates = contrast.is_case[rows], contrast.subjects[rows], contrast.covariates[rows]
     ratios = split.log_ratios(values, contrast.is_case, values[rows], kernel)
     usable = np.ptp(ratios, axis=0) > LEAST_RANGE
-    count = len(rows) if validation.leave_one_out else validation.folds
+    count = len(rows) if selection.leave_one_out else selection.folds
     tried = cross_validate(
         np.hstack([covariates, ratios[:, usable]]),
         Logistic(is_case),
-        assign_folds(is_case, subjects, count, stream(validation.seed, "split folds", index)),
+        assign_folds(is_case, subjects, count, stream(selection.seed, "split folds", index)),
         unpenalised=covariates.shape[1],
         ridge=selection.ridge,
     )
-    chosen = tried.best if validation.lambda_rule == "min" else tried.sparsest
+    chosen = tried.best if selection.lambda_rule == "min" else tried.sparsest
     fixed, free = np.split(tried.path.coefficients(chosen), [covariates.shape[1]])
     return SplitModel(
         replace(split, pairs=split.pairs[usable][free != 0]),
@@ -96,47 +95,62 @@ class Ensemble:
     def narrowed(self) -> tuple[Ints, "Ensemble"]:
         """The features that some model uses, and the same ensemble on those columns alone."""
         used = np.unique(self.weights()[0])
-
-        def narrow(split: Split) -> Split:
-            return Split(split.in_density, split.bandwidths[:, used], np.searchsorted(used, split.pairs))
-
-        models = tuple(replace(model, split=narrow(model.split)) for model in self.models)
+        models = tuple(replace(model, split=model.split.take_features(used)) for model in self.models)
         return used, replace(self, values=self.values[:, used], models=models)
 
 
-def fit_models(
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """The models of some splits, by the split's number."""
+
+    indices: tuple[int, ...] = ()
+    models: tuple[SplitModel, ...] = ()
+
+    def __add__(self, other: "Fitted") -> "Fitted":
+        return Fitted(self.indices + other.indices, self.models + other.models)
+
+
+def fit_splits(
     contrast: Contrast,
     densities: Densities,
-    indices: Iterable[int],
     selection: Selection,
-    validation: Validation,
     workers: Workers = SERIAL,
-) -> list[SplitModel]:
-    """The models of some splits. Each is the same whichever others are fitted with it."""
+    shard: tuple[int, int] = (1, 1),
+) -> Fitted:
+    """The models of one shard's splits. Each is the same whichever others are fitted with it."""
 
-    def fit(index: int) -> SplitModel:
-        return fit_split(contrast, densities.kernel, densities.splits[index], index, selection, validation)
+    def fit(index: int) -> Fitted:
+        return Fitted((index,), (fit_split(contrast, densities, index, selection),))
 
-    return list(workers.map(fit, indices, "Models"))
+    indices = range(shard[0] - 1, len(densities.splits), shard[1])
+    return workers.accumulate(fit, indices, operator.add, Fitted(), "Models")
+
+
+def join_splits(contrast: Contrast, kernel: Kernel, parts: Iterable[Fitted]) -> Ensemble:
+    """The ensemble of all shards' models."""
+    whole = sum(parts, Fitted())
+    models = tuple(whole.models[place] for place in np.argsort(whole.indices))
+    return Ensemble(kernel, contrast.study.values, contrast.is_case, models)
 
 
 def fit_ensemble(
-    contrast: Contrast,
-    densities: Densities,
-    selection: Selection,
-    validation: Validation,
-    workers: Workers = SERIAL,
+    contrast: Contrast, densities: Densities, selection: Selection, workers: Workers = SERIAL
 ) -> Ensemble:
     """Fit every split.
 
     References
     ----------
     Ji et al. (2017), Bioinformatics 33, 3080-3087.
+
+    Examples
+    --------
+    >>> from netmarker.jdinac.splits import estimate_densities
+    >>> from netmarker.settings import Design
+    >>> from netmarker.simulate.scenarios import simulate
+    >>> from netmarker.study.design import contrast
+    >>> groups = contrast(simulate("jdinac-4", 6, 100).train, Design(case="case"))
+    >>> pairs, weights = fit_ensemble(groups, estimate_densities(groups, Kernel()), Selection()).weights()
+    >>> pairs[weights == 20].tolist()
+    [[0, 3], [1, 4], [2, 5]]
     """
-    models = fit_models(contrast, densities, range(len(densities.splits)), selection, validation, workers)
-    return Ensemble(densities.kernel, contrast.study.values, contrast.is_case, tuple(models))
-
-
-def least_weight(selection: Selection, splits: int) -> int:
-    """The weight that makes a pair an edge of the network."""
-    return math.ceil(splits / 5) if selection.min_weight is None else selection.min_weight
+    return join_splits(contrast, densities.kernel, [fit_splits(contrast, densities, selection, workers)])

@@ -44,7 +44,7 @@ class Leaders:
         self._scores: Floats = np.empty(0)
 
     def add(self, pairs: Ints, scores: Floats | Singles) -> None:
-        pairs, scores = np.concatenate([self.pairs, pairs]), np.concatenate([self._scores, scores])
+        pairs, scores = np.concatenate([self.pairs, pairs]), np.append(self._scores, scores)
         best = np.lexsort((pairs[:, 1], pairs[:, 0], -scores))[: self._count]
         self.pairs, self._scores = pairs[best], scores[best]
 

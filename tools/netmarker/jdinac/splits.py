@@ -4,11 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
-from netmarker.jdinac.densities import Reference, bandwidths, chunks, log_ratios, pair_scores, spreads
+from netmarker.jdinac.densities import Reference, bandwidths, log_ratios, spreads
 from netmarker.jdinac.screening import all_pairs, screen
 from netmarker.parallel import SERIAL, Workers, stream
 from netmarker.settings import Kernel
@@ -33,6 +32,11 @@ class Split:
         half = self.in_density
         reference = Reference(values[half], is_case[half], self.bandwidths, kernel.pseudo_count)
         return log_ratios(reference, queries, self.pairs, kernel.dependence_only)
+
+    def take_features(self, columns: Ints) -> "Split":
+        """On these columns, in rising order, and the pairs among them."""
+        among = self.pairs[np.isin(self.pairs, columns).all(axis=1)]
+        return Split(self.in_density, self.bandwidths[:, columns], np.searchsorted(columns, among))
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,51 +111,10 @@ def estimate_densities(
     [[0, 3], [1, 4], [2, 5]]
     """
     require_halves(contrast, kernel, among)
-    splits = workers.map(
-        lambda index: make_split(contrast, kernel, index, among), range(kernel.splits), "Densities"
+    return workers.accumulate(
+        lambda index: make_split(contrast, kernel, index, among),
+        range(kernel.splits),
+        lambda so_far, split: Densities(kernel, (*so_far.splits, split)),
+        Densities(kernel, ()),
+        "Densities",
     )
-    return Densities(kernel, tuple(splits))
-
-
-def name_pairs(features: list[str], pairs: Ints) -> pd.DataFrame:
-    return pd.DataFrame(np.array(features, dtype=object)[pairs], columns=["feature_a", "feature_b"])
-
-
-def score_table(contrast: Contrast, kernel: Kernel, pairs: Ints, workers: Workers = SERIAL) -> pd.DataFrame:
-    """The pairs' scores on all samples, in the order given. They describe pairs, and no model uses them."""
-    values = contrast.study.values
-    reference = Reference(
-        values, contrast.is_case, bandwidths(values, contrast.is_case, kernel.bandwidth), kernel.pseudo_count
-    )
-    parts = workers.map(
-        lambda part: pair_scores(reference, contrast.subjects, pairs[part]), chunks(len(pairs), 5000)
-    )
-    score, marginal = np.hstack([np.empty((2, 0)), *parts])
-    table = name_pairs(contrast.study.feature_ids, pairs)
-    return table.assign(score=score, marginal_score=marginal, dependence_score=score - marginal)
-
-
-def mean_log_ratios(
-    contrast: Contrast, densities: Densities, queries: Floats | None = None, workers: Workers = SERIAL
-) -> Floats:
-    """Log ratios of the kept pairs, averaged over splits.
-
-    Without ``queries`` they are the training samples', each from the splits whose densities left it out.
-    """
-    values, pairs = contrast.study.values, densities.kept_pairs()
-    count = len(values if queries is None else queries)
-    if count * len(pairs) > MAX_RATIOS:
-        raise InputError(
-            f"--write-features would write {len(pairs):,} pairs for {count:,} samples, and the limit is "
-            f"{MAX_RATIOS:,} values. Lower --max-pairs."
-        )
-
-    def block(part: slice) -> Floats:
-        total = np.zeros((count, part.stop - part.start))
-        for split in densities.splits:
-            rows, source = (~split.in_density, values) if queries is None else (slice(None), queries)
-            listed = Split(split.in_density, split.bandwidths, pairs[part])
-            total[rows] += listed.log_ratios(values, contrast.is_case, source[rows], densities.kernel)
-        return total * (2 if queries is None else 1) / len(densities.splits)
-
-    return np.hstack([np.empty((count, 0)), *workers.map(block, chunks(len(pairs), 5000), "Log ratios")])

@@ -1,0 +1,147 @@
+"""The files of l1-classify for a model on pairs: JDINAC's ensemble, or cross-products."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from netmarker.jdinac.classifier import DensityClassifier, ProductClassifier
+from netmarker.jdinac.network import HUB_DEGREE, PairNetwork, edges_by_weight
+from netmarker.results.archive import pack, read_archive
+from netmarker.results.graphml import graphml
+from netmarker.results.record import Provenance, Result, recorded
+from netmarker.results.repeats import Scores
+from netmarker.results.signature import class_lines
+from netmarker.results.study import cohort_figures, cohort_line
+from netmarker.results.tables import tsv
+from netmarker.study.design import Contrast
+from netmarker.validation.classes import Judged
+from netmarker.validation.linear import LinearFit
+
+Classifier = DensityClassifier | ProductClassifier
+_EXECUTABLE = "l1-classify"
+
+
+def _shared(classifier: Classifier, judged: Judged) -> tuple[dict[str, Any], dict[str, bytes]]:
+    terms, design = classifier.coefficients(), classifier.intake.design
+    figures = {
+        "model": "jdinac" if isinstance(classifier, DensityClassifier) else "products",
+        "selected": (terms.kind == "pair").sum(),
+        "cutoff": classifier.cutoff,
+        "case": design.case,
+        "control": design.control,
+        **({"test": judged.figures} if judged.figures else {}),
+    }
+    return figures, {"coefficients.tsv": tsv(terms), "predictions.tsv": tsv(judged.table)}
+
+
+def _saved(classifier: Classifier, provenance: Provenance) -> dict[str, bytes]:
+    return {"classifier.npz": pack(_EXECUTABLE, Provenance(provenance.settings), classifier)}
+
+
+def ensemble_result(
+    contrast: Contrast,
+    classifier: DensityClassifier,
+    network: PairNetwork,
+    judged: Judged,
+    provenance: Provenance,
+) -> Result:
+    figures, files = _shared(classifier, judged)
+    edges, nodes, kernel = network.edges, network.nodes(), classifier.ensemble.kernel
+    is_hub = nodes.degree >= HUB_DEGREE
+    files |= _saved(classifier, provenance) | {
+        "pair-edges.tsv": tsv(network.selected),
+        "hubs.tsv": tsv(nodes[is_hub]),
+        "pair-network.graphml": graphml(
+            nodes.drop(columns="neighbours").assign(hub=is_hub), edges, "differential network"
+        ),
+    }
+    marginal = int((edges.marginal_score > edges.dependence_score).sum())
+    figures |= {
+        "study": cohort_figures(contrast),
+        "splits": kernel.splits,
+        "dependence_only": kernel.dependence_only,
+        "min_weight": network.min_weight,
+        "edges": len(edges),
+        "marginal_edges": marginal,
+        "hubs": is_hub.sum(),
+        "edges_by_weight": edges_by_weight(classifier.ensemble),
+    }
+    summary = [
+        cohort_line(contrast),
+        f"The models selected {len(network.selected):,} pairs. {len(edges):,} are edges (chosen in at least "
+        f"{network.min_weight} of {kernel.splits} splits), and {is_hub.sum():,} features are hubs.",
+    ]
+    if len(edges):
+        heaviest = (f"{row.feature_a} × {row.feature_b} ({row.weight})" for row in edges[:5].itertuples())
+        summary.append(f"Heaviest edges: {', '.join(heaviest)}.")
+    if marginal and not kernel.dependence_only:
+        summary.append(
+            f"In {marginal:,} of the edges, most of the score comes from features that differ on their own, "
+            "not from a changed relation. --dependence-only sets that part aside."
+        )
+    return recorded(_EXECUTABLE, provenance, figures, files, [*summary, *class_lines(judged.figures)])
+
+
+def products_result(
+    contrast: Contrast, classifier: ProductClassifier, fit: LinearFit, judged: Judged, provenance: Provenance
+) -> Result:
+    figures, files = _shared(classifier, judged)
+    candidates = len(fit.coefficients) - contrast.covariates.shape[1]
+    figures |= {
+        "study": cohort_figures(contrast),
+        "candidates": candidates,
+        "refitted": fit.refitted,
+        "intercept": classifier.intercept,
+        "lambda_cv": fit.curve,
+    }
+    summary = [
+        cohort_line(contrast),
+        f"The L1 logistic model kept {len(classifier.pairs):,} of {candidates:,} products of two features.",
+        *class_lines(judged.figures),
+    ]
+    files |= _saved(classifier, provenance)
+    return recorded(_EXECUTABLE, provenance.noting(fit.notes), figures, files, summary)
+
+
+def applied_result(classifier: Classifier, judged: Judged, provenance: Provenance) -> Result:
+    summary = [f"Applied the saved model to {len(judged.table):,} samples."]
+    summary += class_lines(judged.figures) if judged.figures else []
+    return recorded(_EXECUTABLE, provenance, *_shared(classifier, judged), summary)
+
+
+def read_pair_classifier(path: Path) -> Classifier | None:
+    """The model on pairs that a file holds, or None if it holds something else."""
+    archive = read_archive(path, _EXECUTABLE)
+    if archive.holds(DensityClassifier):
+        return archive.content(DensityClassifier, "a saved model")
+    return archive.content(ProductClassifier, "a saved model") if archive.holds(ProductClassifier) else None
+
+
+def weight_scores(counts: list[int]) -> Scores:
+    """The number of edges at each weight, as scores of one run of the chain."""
+    return {f"edges_at_weight_{weight}": count for weight, count in enumerate(counts, 1)}
+
+
+def chance_result(randomisation: Result, splits: int, min_weight: int) -> Result:
+    """How many edges reach each weight on the real outcomes, and on shuffled ones."""
+    record, names = json.loads(randomisation.files["y-randomise.json"]), weight_scores([0] * splits)
+    observed = np.array([record["observed"][name] for name in names])
+    shuffled = np.array([[scores[name] for name in names] for scores in record["shuffled"]])
+    table = pd.DataFrame(
+        {
+            "weight": np.arange(1, splits + 1),
+            "edges": observed,
+            "shuffled_mean": shuffled.mean(axis=0),
+            "shuffled_max": shuffled.max(axis=0),
+        }
+    ).round(3)
+    row = table.iloc[min_weight - 1]
+    summary = (
+        f"By chance {row.shuffled_mean:,.1f} edges reach weight {min_weight} "
+        f"(at most {row.shuffled_max:,g}), against {row.edges:,g} on the real outcomes"
+        f"{' in the mean fold' * bool(record['settings']['cv'])}."
+    )
+    return Result({"chance-edges.tsv": tsv(table)}, [summary])
