@@ -44,9 +44,9 @@ class Leaders:
         self._scores: Floats = np.empty(0)
 
     def add(self, pairs: Ints, scores: Floats | Singles) -> None:
-        pairs, scores = np.concatenate([self.pairs, pairs]), np.append(self._scores, scores)
-        best = np.lexsort((pairs[:, 1], pairs[:, 0], -scores))[: self._count]
-        self.pairs, self._scores = pairs[best], scores[best]
+        pairs, merged = np.concatenate([self.pairs, pairs]), np.append(self._scores, scores.astype(float))
+        best = np.lexsort((pairs[:, 1], pairs[:, 0], -merged))[: self._count]
+        self.pairs, self._scores = pairs[best], merged[best]
 
     def add_tile(self, rows: slice, columns: slice, scores: Floats | Singles) -> None:
         contender = scores >= (self._scores[-1] if len(self._scores) == self._count else -np.inf)

@@ -1,0 +1,121 @@
+"""Tables 1 and 2 and Figure 3 of Ji et al. (2017), with the paper's comparators, at the default settings.
+
+Usage: python -m benchmarks.jdinac_accuracy
+
+Every study has 100 features, 600 training samples and 600 test samples. The defaults were chosen on
+seeds below 100; these start at 1000.
+"""
+
+import math
+import sys
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.metrics import roc_auc_score
+from sklearn.naive_bayes import GaussianNB
+
+from benchmarks.jdinac_peers import dedn, diffcorr
+from netmarker.chains.inputs import Inputs
+from netmarker.chains.pair_steps import align
+from netmarker.jdinac.classifier import fit_products
+from netmarker.jdinac.ensemble import fit_ensemble
+from netmarker.jdinac.network import least_weight
+from netmarker.jdinac.pairs import name_pairs
+from netmarker.jdinac.splits import estimate_densities
+from netmarker.parallel import serial_blas
+from netmarker.settings import Design, Kernel, Recipe, Selection, Validation
+from netmarker.simulate.jdinac import SCENARIOS
+from netmarker.simulate.scenarios import simulate
+from netmarker.study.prepare import as_raw
+from netmarker.validation.classes import youden_cutoff
+from netmarker.validation.signature import fit_signature
+
+FEATURES, PER_GROUP, FIRST_SEED = 100, 300, 1000
+REPLICATES = {name: 30 if name[-1].isdigit() else 5 for name in SCENARIOS}
+WEIGHTS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20)
+
+
+def edge_figures(found: pd.DataFrame, truth: list[tuple[str, str]]) -> dict[str, float]:
+    """In percent. Precision, the paper's TDR, is undefined when nothing is found."""
+    right = len(set(map(tuple, found.to_numpy())) & set(truth))
+    return {
+        "precision": 100 * right / len(found) if len(found) else np.nan,
+        "recall": 100 * right / len(truth),
+        "specificity": 100 - 100 * (len(found) - right) / (math.comb(FEATURES, 2) - len(truth)),
+        "F1": 200 * right / (len(found) + len(truth)),
+    }
+
+
+def replicate(scenario: str, seed: int) -> list[dict[str, object]]:
+    study = simulate(scenario, FEATURES, PER_GROUP, seed)
+    aligned = align(Inputs(as_raw(study.train), as_raw(study.test), Recipe(), Design(case="case")), None)
+    groups, cohorts, test = aligned.groups, aligned.cohorts, aligned.cohorts.test
+    x, y, features = groups.study.values, groups.is_case, groups.study.feature_ids
+    is_case = (test.study.samples.group == "case").to_numpy()
+
+    ensemble = fit_ensemble(groups, estimate_densities(groups, Kernel()), Selection())
+    pairs, weights = ensemble.weights()
+    products, _ = fit_products(groups, cohorts.intake, Validation())
+    linear, _ = fit_signature(groups, cohorts, features, Validation())
+    networks = {
+        "JDINAC": name_pairs(features, pairs[weights >= least_weight(None, Kernel.splits)]),
+        "DiffCorr": name_pairs(features, diffcorr(x, y)),
+        "DEDN": name_pairs(features, dedn(x, y)),
+        "cPLR": name_pairs(products.features, products.pairs),
+        **{weight: name_pairs(features, pairs[weights >= weight]) for weight in WEIGHTS},
+    }
+    probabilities = {
+        "JDINAC": ensemble.probabilities(test.study.values, test.covariates),
+        "RF": RandomForestClassifier(200, random_state=seed).fit(x, y).predict_proba(test.study.values)[:, 1],
+        "NB": GaussianNB().fit(x, y).predict_proba(test.study.values)[:, 1],
+        "cPLR": products.predict(test),
+        "oPLR": linear.predict(test.study, test.covariates),
+    }
+    rows = [{"method": name, **edge_figures(found, study.pairs)} for name, found in networks.items()]
+    rows += [
+        {"method": name, "error": 100 * np.mean((p > 0.5) != is_case), "AUC": roc_auc_score(is_case, p)}
+        for name, p in probabilities.items()
+    ]
+    for name, cutoff in (("0.5", 0.5), ("youden", youden_cutoff(y, ensemble.held_out()))):
+        wrong = (probabilities["JDINAC"] > cutoff) != is_case
+        rows.append({"method": name, "balanced": 50 * (wrong[is_case].mean() + wrong[~is_case].mean())})
+    return [{"scenario": scenario, **row} for row in rows]
+
+
+def show(title: str, results: pd.DataFrame, methods: tuple[object, ...], cell: str) -> None:
+    """A row for each scenario. ``cell`` formats the figures' means, and ``se`` the error's standard error."""
+    print(f"\n{title}\n\n| scenario | {' | '.join(map(str, methods))} |\n|---{'|---' * len(methods)}|")
+    for scenario, rows in results.groupby("scenario", sort=False):
+        parts = [rows[rows.method == method] for method in methods]
+        cells = [cell.format(**part.mean(numeric_only=True), se=part.error.sem()) for part in parts]
+        print(f"| {scenario} | {' | '.join(cells).replace('nan', '–')} |")
+
+
+def main() -> None:
+    rows = []
+    with serial_blas():
+        for scenario, count in REPLICATES.items():
+            print(f"{scenario}: {count} replicates", file=sys.stderr)
+            rows += [row for index in range(count) for row in replicate(scenario, FIRST_SEED + index)]
+    results, edges = pd.DataFrame(rows), "{precision:.1f} / {recall:.1f} / {specificity:.1f} / {F1:.1f}"
+    show(
+        "Edges: precision / recall / specificity / F1, %",
+        results,
+        ("JDINAC", "DiffCorr", "DEDN", "cPLR"),
+        edges,
+    )
+    show(
+        "Test error, % (standard error), and AUC",
+        results,
+        ("JDINAC", "RF", "NB", "cPLR", "oPLR"),
+        "{error:.2f} ({se:.2f}), {AUC:.3f}",
+    )
+    show(
+        "JDINAC's precision / recall, %, by least weight", results, WEIGHTS, "{precision:.0f} / {recall:.0f}"
+    )
+    show("JDINAC's balanced error, %, by cut-off", results, ("0.5", "youden"), "{balanced:.1f}")
+
+
+if __name__ == "__main__":
+    main()

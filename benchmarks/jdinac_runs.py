@@ -1,0 +1,51 @@
+"""The commands as JDINAC's benchmarks run them: each in a fresh process, on one thread."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def measure(*command: object) -> Usage:
+    """A program's CPU time, peak resident memory (on Linux) and standard output."""
+    serial = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    with subprocess.Popen(list(map(str, command)), env=serial, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"This failed: {command}")
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+
+
+def netmarker(*arguments: object) -> Usage:
+    return measure(Path(sys.executable).with_name("netmarker"), *arguments, "--threads", 1, "--quiet")
+
+
+def cohorts(folder: Path, matrix: str = "matrix.tsv", samples: str = "samples.tsv") -> list[object]:
+    """The options for a folder's training and test cohorts."""
+    files = {"matrix": matrix, "samples": samples}
+    return [
+        f"--{prefix}{key}={folder / (prefix + name)}"
+        for prefix in ("", "test-")
+        for key, name in files.items()
+    ]
+
+
+def simulated(folder: Path, scenario: str, features: int, per_group: int) -> list[object]:
+    """Write a study, and give the options that name it."""
+    sizes = ("--n-features", features, "--n-per-group", per_group)
+    netmarker("diffnet-simulate", "--scenario", scenario, *sizes, "--seed", 1000, "--out", folder)
+    return [*cohorts(folder), "--case", "case"]
+
+
+def figures(out: Path) -> dict:
+    return json.loads((out / "l1-classify.json").read_text())
