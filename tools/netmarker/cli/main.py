@@ -5,6 +5,7 @@ import click
 from netmarker import __version__
 from netmarker.cli import (
     activity_score,
+    contrasts,
     de_test,
     diffnet_simulate,
     glasso_fit,
@@ -29,6 +30,7 @@ _MODULES = (
     l1_classify,
     survival_eval,
     diffnet_simulate,
+    contrasts,
 )
 
 
