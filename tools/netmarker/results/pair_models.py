@@ -71,8 +71,8 @@ def ensemble_result(
     }
     summary = [
         cohort_line(contrast),
-        f"The models selected {len(network.selected):,} pairs. {len(edges):,} are edges (chosen in at least "
-        f"{network.min_weight} of {kernel.splits} splits), and {is_hub.sum():,} features are hubs.",
+        f"Pairs ever selected: {len(network.selected):,}. Edges (selected in at least {network.min_weight} "
+        f"of {kernel.splits} splits): {len(edges):,}. Hubs: {is_hub.sum():,}.",
     ]
     if len(edges):
         heaviest = (f"{row.feature_a} × {row.feature_b} ({row.weight})" for row in edges[:5].itertuples())
@@ -141,7 +141,7 @@ def chance_result(randomisation: Result, splits: int, min_weight: int) -> Result
     row = table.iloc[min_weight - 1]
     summary = (
         f"By chance {row.shuffled_mean:,.1f} edges reach weight {min_weight} "
-        f"(at most {row.shuffled_max:,g}), against {row.edges:,g} on the real outcomes"
+        f"(at most {row.shuffled_max:,.0f}), against {row.edges:,.0f} on the real outcomes"
         f"{' in the mean fold' * bool(record['settings']['cv'])}."
     )
     return Result({"chance-edges.tsv": tsv(table)}, [summary])
