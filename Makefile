@@ -28,3 +28,15 @@ $(VENV)/installed: pyproject.toml $(KERNELS) | $(BIN)/python
 $(VENV)/installed-dev: pyproject.toml $(KERNELS) | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ $(VENV)/installed
+
+.PHONY: images test-containers test-nextflow
+
+images:
+	containers/build
+
+test-containers: images $(VENV)/installed-dev
+	$(BIN)/pytest -q -n 2 tests/containers
+
+test-nextflow: images $(VENV)/installed-dev
+	tests/nextflow/engines/install
+	$(BIN)/pytest -q -n 2 tests/nextflow
