@@ -1,4 +1,80 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
 from hypothesis import settings
+
+from netmarker.cli.main import netmarker
+from netmarker.results.record import write_files
+from netmarker.results.study import study_files
+from netmarker.settings import Recipe
+from netmarker.study.prepare import prepare
+from netmarker.study.readers import read_study
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+
+DATA = Path(__file__).parents[1] / "test-data"
+
+
+@pytest.fixture(scope="session")
+def test_data():
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def study():
+    """The study in test-data."""
+    return prepare(read_study(DATA / "matrix.tsv", DATA / "samples.tsv"), Recipe()).study
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """R's figures for it."""
+    return json.loads((DATA / "reference/statistics.json").read_text())
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run a subcommand, given as words and as options by name, and check its exit status."""
+
+    def run(*words, status=0, **options):
+        arguments = [str(word) for word in words]
+        for name, value in options.items():
+            for each in value if isinstance(value, list) else [] if value is None else [value]:
+                arguments += [
+                    f"--{name.strip('_').replace('_', '-')}",
+                    *([] if each is True else [str(each)]),
+                ]
+        result = CliRunner().invoke(netmarker, arguments, catch_exceptions=False)
+        assert result.exit_code == status, result.stderr
+        return result.stderr
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def save():
+    """Write a study's two files into a folder, and give them as options."""
+
+    def write(study, folder, prefix=""):
+        write_files(study_files(study, prefix), folder)
+        return {f"{prefix}{name}": folder / f"{prefix}{name}.tsv" for name in ("matrix", "samples")}
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def table():
+    """Read a result table, with ids as text."""
+    ids = dict.fromkeys(["feature", "feature_a", "feature_b", "sample", "id", "group"], str)
+    return lambda path: pd.read_csv(
+        path,
+        sep="\t",
+        dtype=ids,
+        keep_default_na=False,
+        na_values={"p_value": "NA"},
+        float_precision="round_trip",
+    )

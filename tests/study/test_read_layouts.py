@@ -127,7 +127,7 @@ def test_geo_characteristics_go_by_key_not_by_line(read):
 
 def test_a_numeric_row_is_an_annotation_if_an_option_names_it(read):
     matrix = PLAIN.replace("g1|", "packs|01|30\ng1|")
-    for raw in read(matrix, columns=["packs", "absent"]), read(matrix, annotations="packs"):
+    for raw in read(matrix, columns=["packs", "absent"]), read(matrix, set_aside="packs"):
         assert_plain(raw)
         assert list(raw.samples["packs"]) == ["01", "30"]
 
@@ -273,11 +273,11 @@ def test_options_settle_what_was_refused(read):
     assert values(read(*numbered, samples_in="rows")) == [[5, 6], [7, 8]]
     assert values(read(*numbered, samples_in="columns")) == [[5, 7], [6, 8]]
     parted = "sample|packs|arm|g1|g2\ns1|3|a|1|2\ns2|0|b|3|4\n"
-    assert list(read(parted, annotations="packs").features.index) == ["g1", "g2"]
-    assert list(read(parted, annotations="arm").features.index) == ["packs", "g1", "g2"]
+    assert list(read(parted, set_aside="packs").features.index) == ["g1", "g2"]
+    assert list(read(parted, set_aside="arm").features.index) == ["packs", "g1", "g2"]
 
 
-@pytest.mark.parametrize("option", ["id_column", "annotations", "sample_prefix"])
+@pytest.mark.parametrize("option", ["id_column", "set_aside", "sample_prefix"])
 @pytest.mark.parametrize("sheet", [None, SHEET])
 def test_an_option_that_names_nothing_is_refused(read, option, sheet):
     with pytest.raises(InputError, match="'nothing'"):

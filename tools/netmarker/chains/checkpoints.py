@@ -15,6 +15,7 @@ from netmarker.results.archive import pack, read_archive
 from netmarker.results.record import Provenance, digest, write_files
 
 SECONDS_BETWEEN_SAVES = 2.0
+MAX_SAVING_SHARE = 0.02
 _OWNER = "an unfinished run"
 
 
@@ -40,8 +41,7 @@ class Checkpoints:
         start = time.monotonic()
         if start >= self._due or (finished and self.folder.exists()):
             write_files({self._name(label): pack(_OWNER, Provenance(), state, done=done)}, self.folder)
-            # However large the state, saving takes at most a fiftieth of the time.
-            self._due = start + max(SECONDS_BETWEEN_SAVES, 50 * (time.monotonic() - start))
+            self._due = start + max(SECONDS_BETWEEN_SAVES, (time.monotonic() - start) / MAX_SAVING_SHARE)
 
 
 @contextmanager

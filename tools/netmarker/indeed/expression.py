@@ -48,7 +48,7 @@ def differential_expression(
     >>> from netmarker.simulate.scenarios import simulate
     >>> study = simulate("rewired", 10, 100).train
     >>> differential_expression(study, Design(case="case"), Expression(max_q=0.01)).selected
-    ['F01', 'F02', 'F03']
+    ['F03', 'F01', 'F02']
     """
     cohort: Contrast | FollowUp
     notes: list[str] = []

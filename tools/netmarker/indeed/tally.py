@@ -1,6 +1,5 @@
 """What is kept of permutations: whole-number counts, which add up to the same in any grouping."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,7 +41,7 @@ class Tally:
             self.below + other.below,
             self.pooled + other.pooled,
             self.exceeded + other.exceeded,
-            dict(Counter(self.sums) + Counter(other.sums)),
+            self.sums | {name: self.sums.get(name, 0) + count for name, count in other.sums.items()},
         )
 
     def on(self, keys: Ints, pairs: int) -> "Tally":

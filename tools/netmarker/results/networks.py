@@ -17,6 +17,7 @@ from netmarker.settings import Activity
 from netmarker.study.readers import read_table
 
 SIGNIFICANT_Q = 0.1
+_EDGE_NUMBERS = ["pcor_case", "pcor_control", "delta", "p_value", "q_value"]
 _CURVE_COLUMNS = ["group", "lambda", "loss", "standard_error", "chosen"]
 
 
@@ -137,20 +138,20 @@ def read_network(
 
     The last three come from perm-diffnet's record: the one given, or else the one written beside the table.
     """
-    edges = read_table(path)
-    needed = ["feature_a", "feature_b", "p_value" if settings.max_edge_q is None else "q_value"]
-    require_columns(edges, needed, path, "perm-diffnet")
-    for name in edges.columns.intersection(["pcor_case", "pcor_control", "delta", "p_value", "q_value"]):
-        edges[name] = number_column(edges, name, path, probability=name.endswith("_value"))
     beside = given or path.with_name("perm-diffnet.json")
     record = read_record(beside, "perm-diffnet") if beside.exists() else None
     if record and record["outputs"]["edges.tsv"] == digest(path):
+        kinds = dict.fromkeys(["feature_a", "feature_b"], str) | dict.fromkeys(_EDGE_NUMBERS, float)
+        edges = pd.read_table(
+            path, dtype=kinds, na_filter=False, float_precision="round_trip", compression=None
+        )
         return edges, record["features"], record["global_p"], ()
     if given:
         raise InputError(f"{given.name} is not the record of {path.name}. Give both from one run, unchanged.")
-    if edges.empty:
-        raise InputError(
-            f"{path.name} has no edge, and so names no feature. Give --diffnet perm-diffnet.json."
-        )
+    edges = read_table(path)
+    needed = ["feature_a", "feature_b", "p_value" if settings.max_edge_q is None else "q_value"]
+    require_columns(edges, needed, path, "perm-diffnet")
+    for name in edges.columns.intersection(_EDGE_NUMBERS):
+        edges[name] = number_column(edges, name, path, probability=name.endswith("_value"))
     note = "Without --diffnet, only features with an edge are ranked, and the global test is not known."
     return edges, sorted({*edges.feature_a, *edges.feature_b}), None, (note,)

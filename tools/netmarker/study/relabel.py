@@ -63,7 +63,7 @@ class Relabelling:
         choices = (itertools.combinations(each.units, each.cases) for each in self._exchanges)
         for chosen in itertools.product(*choices):
             is_case = np.zeros_like(self._is_case)
-            is_case[np.concatenate(list(itertools.chain(*chosen)))] = True
+            is_case[list(itertools.chain(*itertools.chain(*chosen)))] = True
             if (is_case != self._is_case).any():
                 found.append(is_case)
         return found

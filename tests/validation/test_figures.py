@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from netmarker.settings import Design, Validation
+from netmarker.study.design import contrast, follow_up
+from netmarker.validation.classes import youden_cutoff
+from netmarker.validation.comparison import compare_rankings
+from netmarker.validation.concordance import Truth, concordance, resampled_concordance
+from netmarker.validation.linear import fit_linear
+from netmarker.validation.survival import survival_figures
+
+EVERYONE, EACH = np.ones(160, dtype=bool), np.arange(160)
+SURVIVAL = Design(time="time", event="event")
+
+
+@pytest.fixture(scope="module")
+def tied(study):
+    return replace(
+        study, samples=study.samples.assign(time=study.samples.time.astype(float).round().astype(str))
+    )
+
+
+@pytest.fixture(scope="module")
+def fates(tied):
+    cohort = follow_up(tied, SURVIVAL)
+    return Truth(EVERYONE, cohort.time, cohort.event, EACH)
+
+
+def test_auc_agrees_with_proc(reference):
+    auc, (low, high) = concordance(
+        Truth.of_classes(EVERYONE, EACH < 80, EACH), np.array(reference["score"]), delong=True
+    )
+    np.testing.assert_allclose([low, auc, high], reference["figures"]["auc"])
+
+
+def test_survival_figures_agree_with_r(fates, reference):
+    found, expected = survival_figures(fates, np.array(reference["score"]), 0.55), reference["figures"]
+    for name in ("concordance", "hazard_ratio"):
+        np.testing.assert_allclose(np.insert(found[f"{name}_interval"], 1, found[name]), expected[name], 1e-6)
+    for name in ("logrank_p", "proportional_hazards_p"):
+        np.testing.assert_allclose(found[name], expected[name], 1e-5)
+    for name, values in expected["kaplan_meier"].items():
+        np.testing.assert_allclose(found["kaplan_meier"]["high_risk"][name], values, 1e-6)
+
+
+def test_refits_agree_with_r(tied, reference):
+    x, settings = tied.values[:, [0, 2]], Validation(refit=True)
+    cox = fit_linear(x, follow_up(tied, replace(SURVIVAL, covariates=("age",))), settings)
+    np.testing.assert_allclose(cox.coefficients[[1, 2, 0]], reference["figures"]["cox_refit"], atol=1e-5)
+    logistic = fit_linear(x, contrast(tied, Design(case="case", covariates=("age",))), settings)
+    found = [logistic.intercept, *logistic.coefficients[[1, 2, 0]]]
+    np.testing.assert_allclose(found, reference["figures"]["logistic_refit"], atol=1e-6)
+
+
+def test_a_refit_that_separates_keeps_the_penalised_model(study):
+    groups, fates = contrast(study, Design(case="case")), follow_up(study, SURVIVAL)
+    for cohort, marker in ((groups, study.values[:, 0] + 20 * groups.is_case), (fates, 1.0 * fates.event)):
+        plain, asked = (
+            fit_linear(marker[:, None], cohort, Validation(refit=refit)) for refit in (False, True)
+        )
+        assert not asked.refitted
+        assert "penalised model is kept" in asked.notes[0]
+        assert asked.coefficients == plain.coefficients
+
+
+def test_copies_of_a_subject_do_not_narrow_the_interval(fates, reference):
+    score, twice = np.array(reference["score"]), np.repeat(EACH, 2)
+    doubled = Truth(EVERYONE[twice], fates.time[twice], fates.event[twice], twice)
+    np.testing.assert_allclose(concordance(doubled, score[twice])[1], concordance(fates, score)[1])
+
+
+def test_resampling_by_counts_equals_resampling_rows(fates, reference):
+    score, rows = np.array(reference["score"]), np.random.default_rng(0).integers(160, size=160)
+    counts = np.bincount(rows, minlength=160)[None].astype(float)
+    direct, _ = concordance(Truth(EVERYONE, fates.time[rows], fates.event[rows], EACH), score[rows])
+    assert resampled_concordance(fates, score[None], counts)[0] == pytest.approx(direct)
+
+
+def test_a_ranking_wins_only_by_a_clear_margin():
+    noise = np.random.default_rng(0).normal(size=(60, 160))
+    noise[:2] += 1.5 * (EACH < 80)
+    noise[2] += 6 * (EACH < 80)
+    sets, pool = {"activity": ["0"], "p_value": ["1"], "degree": ["2"]}, [str(i) for i in range(3, 60)]
+    truth = Truth.of_classes(EVERYONE, EACH < 80, EACH)
+    table, differences = compare_rankings(
+        sets, pool, lambda ids: noise[int(ids[0])], truth, "auc", Validation()
+    )
+    assert [row["verdict"] for row in differences] == ["unclear", "worse", "better"]
+    assert (table.ranking == "random").sum() == 20
+
+
+def test_youdens_cutoff_lies_between_the_classes():
+    assert youden_cutoff(np.array([False, False, True]), np.array([0.1, 0.2, 0.4])) == pytest.approx(0.3)
