@@ -1,6 +1,7 @@
 """The netmarker indeed command."""
 
 from netmarker.cli import options
+from netmarker.cli.diffnet_report import IN_A_CHAIN, with_report
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
 from netmarker.settings import Activity, Expression, Penalty, Permutation, Repeats, Validation
@@ -15,6 +16,7 @@ from netmarker.settings import Activity, Expression, Penalty, Permutation, Repea
         "Networks": [*options.PENALTY, *options.PERMUTATION, options.SEED_OPTION],
         "Ranking": [*options.EXPRESSION, *options.NEIGHBOURS],
         "Model": [options.TOP, *options.LINEAR_MODEL, options.CUTOFF],
+        "Report": IN_A_CHAIN,
         **options.READING,
     },
 )
@@ -28,6 +30,7 @@ def command(run: Invocation) -> None:
     from netmarker.chains.indeed import IndeedSettings, run_indeed
 
     inputs = run.inputs()
+    deliver = with_report(run, inputs)
     settings = IndeedSettings(
         run.settings(Expression),
         run.settings(Penalty),
@@ -37,4 +40,4 @@ def command(run: Invocation) -> None:
         run.settings(Repeats),
     )
     with resuming(run.workers(), run["out"], inputs.with_test.using(*vars(settings).values())) as workers:
-        run.deliver(*run_indeed(inputs, settings, workers))
+        deliver(run_indeed(inputs, settings, workers))

@@ -7,6 +7,7 @@ from netmarker.cli import (
     activity_score,
     contrasts,
     de_test,
+    diffnet_report,
     diffnet_simulate,
     glasso_fit,
     indeed,
@@ -29,6 +30,7 @@ _MODULES = (
     kde_pairs,
     l1_classify,
     survival_eval,
+    diffnet_report,
     diffnet_simulate,
     contrasts,
 )

@@ -94,7 +94,9 @@ def _curve(data: NetworkData, group: int, seed: int, workers: Workers, label: st
 
 
 def _held_out_loss(values: Floats, penalty: float, held_out: Bools) -> float:
-    """tr(SΘ) − log det Θ, with Θ from the other samples and S from the held-out ones."""
-    fit = graphical_lasso(correlation(values[~held_out]), penalty, tolerance=10 * TOLERANCE)
-    test = values[held_out]
+    """tr(SΘ) − log det Θ, with Θ and the scaling from the other samples and S from the held-out ones."""
+    train = values[~held_out]
+    fit = graphical_lasso(correlation(train), penalty, tolerance=10 * TOLERANCE)
+    # The group's deviation is 1. A feature that is all but constant without one fold must not swamp the loss.
+    test = (values[held_out] - train.mean(axis=0)) / np.maximum(train.std(axis=0), 0.5)
     return float(np.vdot(test @ fit.precision, test) / len(test) - fit.log_det())

@@ -17,6 +17,9 @@ from netmarker.settings import Activity
 from netmarker.study.readers import read_table
 
 SIGNIFICANT_Q = 0.1
+PAPERS_NULL = (
+    "The paper's null is 'no edge in either group', so its p-values do not show that the networks differ."
+)
 _EDGE_NUMBERS = ["pcor_case", "pcor_control", "delta", "p_value", "q_value"]
 _CURVE_COLUMNS = ["group", "lambda", "loss", "standard_error", "chosen"]
 
@@ -110,10 +113,7 @@ def diffnet_result(
     }
     verdict, notes = global_verdict(network.global_p), [*data.notes]
     if settings["null"] == "within-group":
-        verdict = (
-            f"Under the paper's null, global p = {network.global_p:.2g}. That null is 'no edge in either "
-            "group', so neither it nor the edges' p-values show that the networks differ."
-        )
+        verdict = f"Global p = {network.global_p:.2g}. {PAPERS_NULL}"
     if network.exact:
         notes.append(
             f"There are only {len(network.null) + 1:,} ways to relabel the samples, and all were tried."
@@ -145,7 +145,8 @@ def read_network(
         edges = pd.read_table(
             path, dtype=kinds, na_filter=False, float_precision="round_trip", compression=None
         )
-        return edges, record["features"], record["global_p"], ()
+        notes = (PAPERS_NULL,) if record["settings"]["null"] == "within-group" else ()
+        return edges, record["features"], record["global_p"], notes
     if given:
         raise InputError(f"{given.name} is not the record of {path.name}. Give both from one run, unchanged.")
     edges = read_table(path)

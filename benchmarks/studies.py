@@ -1,0 +1,92 @@
+"""The whole chain on real studies with default settings, and the INDEED authors' own saved result."""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+SURVIVAL = "--time time --event event --horizon 5 --test-scale cohort"
+STUDIES = {
+    "hcc-metabolomics": "--case HCC --top 10",
+    "two-class-validation": "--case AML --transform log2 --top-variable 300",
+    "microbiome": "--case CRC --transform clr --min-prevalence 0.1",
+    "breast-survival": SURVIVAL,
+    "breast-survival-wide": SURVIVAL,
+}
+
+
+def netmarker(*words: object) -> None:
+    subprocess.run([Path(sys.executable).with_name("netmarker"), *map(str, words), "--quiet"], check=True)
+
+
+def cohort(folder: Path, prefix: str = "") -> list[object]:
+    return [
+        f"--{prefix}matrix",
+        folder / f"{prefix}matrix.tsv.gz",
+        f"--{prefix}samples",
+        folder / f"{prefix}samples.tsv",
+    ]
+
+
+def record(out: Path, executable: str) -> Any:
+    return json.loads((out / f"{executable}.json").read_text())
+
+
+def reproduce(folder: Path, out: Path) -> None:
+    papers_way = ["--case", "HCC", "--lambda", 0.253, "--null", "within-group"]
+    netmarker("perm-diffnet", *cohort(folder), *papers_way, "--out", out)
+    netmarker(
+        "activity-score", "--edges", out / "edges.tsv", "--pvalues", folder / "pvalues.tsv", "--out", out
+    )
+    theirs = pd.read_table(folder / "reference-edges.tsv")
+    pairs = [tuple(sorted(pair)) for pair in zip(theirs.feature1, theirs.feature2, strict=True)]
+    ours = pd.read_table(out / "edges.tsv", index_col=[0, 1]).reindex(pairs).fillna({"delta": 0})
+    top = pd.read_table(folder / "reference-top10.tsv").feature.isin(
+        pd.read_table(out / "ranking.tsv").feature[:10]
+    )
+    print(
+        f"The authors' result: deltas agree to {abs(ours.delta.to_numpy() - theirs.weight).max():.0e}; "
+        f"{(ours.p_value < 0.05).sum()} of their {len(theirs)} edges have p < 0.05; "
+        f"{top.sum()} of their top 10 are in ours.\n",
+        flush=True,
+    )
+
+
+def validate(folder: Path, options: str, out: Path) -> str:
+    netmarker(
+        "indeed", *cohort(folder), *cohort(folder, "test-"), *options.split(), "--no-report", "--out", out
+    )
+    executable, metric = ("survival-eval", "concordance") if options == SURVIVAL else ("l1-classify", "auc")
+    model, network = record(out, executable), record(out, "perm-diffnet")
+    low, high = model["test"][f"{metric}_interval"]
+    rivals = " | ".join(
+        f"{row[metric]:.2f}" + {"better": " (beaten)", "worse": " (better)"}.get(row["verdict"], "")
+        for row in model["comparison"]
+    )
+    return (
+        f"| {folder.name} | {len(network['features'])} | {network['global_p']:.2g} | {metric} "
+        f"| {model['test'][metric]:.2f} ({low:.2f} to {high:.2f}) | {rivals} |"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    with tempfile.TemporaryDirectory() as scratch:
+        reproduce(data / "hcc-metabolomics", Path(scratch))
+        print(
+            "| study | features in the networks | global p | figure | activity score | p-value | degree | random |"
+        )
+        print("|---|---|---|---|---|---|---|---|")
+        for name, options in STUDIES.items():
+            print(validate(data / name, options, Path(scratch, name)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
