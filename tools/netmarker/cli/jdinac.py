@@ -1,6 +1,7 @@
 """The netmarker jdinac command."""
 
 from netmarker.cli import options, pair_options
+from netmarker.cli.diffnet_report import IN_A_CHAIN, with_report
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
 from netmarker.settings import Kernel, Repeats, Selection, Verdict
@@ -14,6 +15,7 @@ from netmarker.settings import Kernel, Repeats, Selection, Verdict
         "Survival": options.SURVIVAL,
         "Densities": [*pair_options.DENSITIES, options.SEED_OPTION],
         "Model": [*pair_options.ENSEMBLE, *pair_options.PENALTY_CHOICE, options.CUTOFF],
+        "Report": IN_A_CHAIN,
         **options.READING,
     },
 )
@@ -27,6 +29,7 @@ def command(run: Invocation) -> None:
     from netmarker.chains.jdinac import JdinacSettings, run_jdinac
 
     inputs = run.inputs()
+    deliver = with_report(run, inputs)
     settings = JdinacSettings(
         run.settings(Kernel),
         run.settings(Selection),
@@ -36,4 +39,4 @@ def command(run: Invocation) -> None:
         run["write_features"],
     )
     with resuming(run.workers(), run["out"], settings.provenance(inputs)) as workers:
-        run.deliver(*run_jdinac(inputs, settings, workers))
+        deliver(run_jdinac(inputs, settings, workers))

@@ -1,1 +1,1 @@
-"""Figures, the HTML page, the PDF and the workbook."""
+"""The report: one content, written as a page, a PDF, a workbook and figures."""

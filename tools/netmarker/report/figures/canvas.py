@@ -1,0 +1,113 @@
+"""The figures' common style, and a figure's way to SVG and PNG."""
+
+import io
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from netmarker.parallel import serial_blas
+from netmarker.report.content import Chart
+from netmarker.report.palette import INK
+
+FULL_WIDTH = 7.0
+"""Inches: two columns of a journal."""
+DPI = 300
+_STYLE = {
+    # DejaVu Sans comes with matplotlib. The others are narrower, and are for viewers of the SVG that lack it.
+    "font.sans-serif": ["DejaVu Sans", "Arial", "Helvetica", "sans-serif"],
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "axes.edgecolor": INK,
+    "axes.labelcolor": INK,
+    "text.color": INK,
+    "xtick.labelsize": 7.5,
+    "ytick.labelsize": 7.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "lines.linewidth": 1.3,
+    "legend.frameon": False,
+    "legend.fontsize": 7.5,
+    "text.parse_math": False,
+    "text.hinting": "no_hinting",
+    "svg.fonttype": "none",
+    "svg.hashsalt": "netmarker",
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Draw alike on every machine, whatever its matplotlibrc and threads."""
+    with matplotlib.style.context(["default", _STYLE]), serial_blas(), warnings.catch_warnings():
+        # A character that the font lacks is a box in the PNG, and stays text in the SVG.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        yield
+
+
+def panels(
+    width: float, height: float, columns: int = 1, rows: int = 1, **grid: Any
+) -> tuple[Figure, list[Axes]]:
+    figure = Figure((width, height), dpi=DPI, layout="constrained")
+    FigureCanvasAgg(figure)
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).ravel())
+
+
+def settle(figure: Figure) -> None:
+    """Lay the figure out once and for all, so that labels can be placed and no format lays it out anew."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
+
+
+def finish(figure: Figure, name: str, title: str, caption: str) -> Chart:
+    settle(figure)
+    svg, png = io.BytesIO(), io.BytesIO()
+    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None, "Title": title})
+    figure.savefig(png, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+    width, height = figure.get_size_inches().tolist()
+    return Chart(name, title, caption, svg.getvalue(), png.getvalue(), width, height)
+
+
+def dot(colour: str, marker: str = "o", size: float = 6) -> Line2D:
+    return Line2D([], [], ls="", marker=marker, ms=size, mfc=colour, mec=INK, mew=0.4)
+
+
+def stroke(colour: str, style: str = "-", width: float = 1.6) -> Line2D:
+    return Line2D([], [], color=colour, ls=style, lw=width)
+
+
+def key_below(figure: Figure, entries: Sequence[tuple[Any, str]], columns: int = 3) -> None:
+    """A legend under the panels, where it can cover nothing."""
+    if entries:
+        marks, labels = zip(*entries, strict=True)
+        figure.legend(marks, labels, loc="outside lower center", ncols=columns, columnspacing=1.4)
+
+
+def penalty_axis(axes: Axes) -> None:
+    """A logarithmic axis of λ, with plain numbers."""
+    axes.set(xscale="log", xlabel="Penalty λ")
+    low, high = axes.get_xlim()
+    steps = (
+        (1,)
+        if high / low > 300
+        else (1, 3)
+        if high / low > 30
+        else (1, 2, 5)
+        if high / low > 6
+        else (1, 2, 3, 5, 7)
+    )
+    axes.xaxis.set_major_locator(LogLocator(subs=steps))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.tick_params(which="minor", bottom=False)

@@ -1,0 +1,157 @@
+"""The differential networks, thinned until they can be read."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from netmarker.arrays import Floats
+from netmarker.report.answers import networks_differ
+from netmarker.report.content import Chart, counted
+from netmarker.report.figures.canvas import FULL_WIDTH, dot, finish, key_below, panels, settle, stroke
+from netmarker.report.figures.labels import label_points
+from netmarker.report.findings import Findings
+from netmarker.report.graphs import Graph
+from netmarker.report.names import Names
+from netmarker.report.palette import GREY, INK
+from netmarker.results.networks import SIGNIFICANT_Q
+
+MOST_EDGES = 70
+LEADERS, EDGES_EACH = 12, 4
+
+
+def drawn_edges(graph: Graph) -> pd.DataFrame:
+    """The whole network if it is small; else the leading features' strongest edges, then the strongest."""
+    edges = graph.network
+    chosen = [
+        index
+        for feature in graph.nodes.index[:LEADERS]
+        for index in edges.index[(edges.feature_a == feature) | (edges.feature_b == feature)][:EDGES_EACH]
+    ]
+    return edges[edges.index.isin(list(dict.fromkeys([*chosen, *edges.index[:MOST_EDGES]]))[:MOST_EDGES])]
+
+
+def _thinning(graph: Graph, edges: pd.DataFrame) -> str:
+    if len(edges) == len(graph.network):
+        return f"It has {counted(len(edges), 'edge')}."
+    return (
+        f"Of its {len(graph.network):,} edges, {len(edges)} are drawn: up to {EDGES_EACH} for each of the "
+        f"{LEADERS} largest nodes, and the strongest of the rest."
+    )
+
+
+def differential_network(findings: Findings, graph: Graph | None, names: Names) -> list[Chart]:
+    if graph is None or graph.network.empty:
+        return []
+    edges = drawn_edges(graph)
+    graded = len(graph.levels) > 2
+    caption = (
+        f"{_thinning(graph, edges)} A node's size shows its {graph.size}, and the ten largest are in bold."
+    )
+    if graded:
+        caption += f" An edge's width shows the {graph.strength}."
+    if not networks_differ(findings):
+        caption += " The networks were not shown to differ, so these edges may be chance."
+    figure = _draw(graph, edges, names, dashed=(edges.level < 2) & graded, numbered=False)
+    return [finish(figure, "network", "The differential network", caption)]
+
+
+def pair_network(graph: Graph | None, names: Names) -> list[Chart]:
+    if graph is None or graph.network.empty:
+        return []
+    edges = drawn_edges(graph)
+    caption = (
+        f"{_thinning(graph, edges)} An edge's number and width show its weight: how many splits selected the "
+        "pair. A node's size shows its number of edges."
+    )
+    figure = _draw(graph, edges, names, dashed=edges.level < 0, numbered=True)
+    return [finish(figure, "pair-network", "The network of pairs", caption)]
+
+
+def _draw(graph: Graph, edges: pd.DataFrame, names: Names, dashed: pd.Series, numbered: bool) -> Figure:
+    leading = graph.nodes.index[:10][graph.nodes["size"][:10] > 0]
+    nodes = graph.nodes[graph.nodes.index.isin([*edges.feature_a, *edges.feature_b, *leading])]
+    ends = np.column_stack([nodes.index.get_indexer(edges[end]) for end in ("feature_a", "feature_b")])
+    height = float(np.clip(1.2 + 0.6 * np.sqrt(len(nodes)), 2.6, 6.2))
+    points = positions(len(nodes), ends.tolist(), FULL_WIDTH / height)
+    figure, (axes,) = panels(FULL_WIDTH, height)
+    axes.set_axis_off()
+    widths = 0.6 + 2.4 * edges.strength / edges.strength.max() if graph.edge_key else 1.0
+    styles = ["--" if each else "-" for each in dashed]
+    axes.add_collection(LineCollection(list(points[ends]), colors=list(edges.colour), lw=widths, ls=styles))
+    radii = 2.5 + 6 * np.sqrt(nodes["size"].to_numpy(dtype=float) / (nodes["size"].max() or 1))
+    axes.scatter(
+        *points.T, s=(2 * radii) ** 2, c=list(nodes.colour), edgecolors=INK, linewidths=0.5, zorder=3
+    )
+    axes.margins(0.1, 0.07)
+    key = [(dot(colour), text) for colour, text in graph.node_key.items() if colour in set(nodes.colour)]
+    key += [(stroke(colour), text) for colour, text in graph.edge_key.items() if colour in set(edges.colour)]
+    if len(graph.levels) > 2:
+        key += [(stroke(GREY), f"Significant, q ≤ {SIGNIFICANT_Q}")] * (not dashed.all())
+        key += [(stroke(GREY, "--"), "Candidate only")] * bool(dashed.any())
+    key_below(figure, key)
+    settle(figure)
+    # Where names are long, only the leading features and the hubs have room.
+    degree = np.bincount(ends.ravel(), minlength=len(nodes))
+    order = sorted(range(len(nodes)), key=lambda index: (index >= len(leading), degree[index] < 3, index))
+    labels = [names.short[feature] for feature in nodes.index[order]]
+    room = np.cumsum([len(label) + 2 for label in labels]) <= 750
+    chosen = {index: label for index, label, fits in zip(order, labels, room, strict=True) if fits}
+    if numbered:
+        middles = _number_edges(figure, points[ends].mean(axis=1), edges.strength.tolist())
+        points, radii = np.vstack([points, middles]), np.append(radii, np.full(len(middles), 5))
+    label_points(axes, points, radii, chosen, bold=0 if numbered else len(leading))
+    return figure
+
+
+def _number_edges(figure: Figure, middles: Floats, weights: list[int]) -> Floats:
+    """Write each weight on its edge, unless a heavier one is in the way. Returns where they stand."""
+    axes, kept = figure.axes[0], [0]
+    places = axes.transData.transform(middles) * 72 / figure.dpi
+    for index in range(1, len(middles)):
+        if np.abs(places[kept] - places[index]).max(axis=1).min() > 11:
+            kept.append(index)
+    for index in kept:
+        backing = {"boxstyle": "round,pad=0.12", "fc": "white", "ec": "none"}
+        x, y = middles[index]
+        axes.text(x, y, str(weights[index]), size=6, ha="center", va="center", bbox=backing, zorder=2.5)
+    return middles[kept]
+
+
+def positions(count: int, ends: list[list[int]], aspect: float) -> Floats:
+    """Each connected part laid out by Kamada and Kawai's springs, and the parts packed, the largest first.
+
+    An edge is about one unit long, and the whole is about ``aspect`` times as wide as it is high.
+    """
+    graph = nx.empty_graph(count)
+    graph.add_edges_from(ends)
+    points, placed = np.zeros((count, 2)), np.empty((0, 2))
+    steps = np.arange(-40, 41) / 2
+    spots = np.column_stack([np.repeat(steps, len(steps)), np.tile(steps, len(steps))])
+    for part in sorted(map(sorted, nx.connected_components(graph)), key=lambda part: (-len(part), part)):
+        own, outline = _lay_out(nx.Graph(graph.subgraph(part)), part)
+        reach = np.abs(spots[:, None] + own[None]) / [aspect, 1]
+        for spot in spots[np.argsort((reach**4).sum(axis=2).max(axis=1).round(6), kind="stable")]:
+            if np.hypot(*((outline + spot)[:, None] - placed[None]).T).min(initial=np.inf) >= 0.95:
+                break
+        points[part], placed = own + spot, np.vstack([placed, outline + spot])
+    return points
+
+
+def _lay_out(graph: nx.Graph, part: list[int]) -> tuple[Floats, Floats]:
+    """A part's nodes, centred and lying along x, and those with the middles of its edges."""
+    if len(part) == 1:
+        return np.zeros((1, 2)), np.zeros((1, 2))
+    found = nx.kamada_kawai_layout(graph)
+    own = np.array([found[node] for node in part])
+    ends = np.searchsorted(part, list(graph.edges))
+    own = own - own.mean(axis=0)
+    own = own @ np.linalg.svd(own)[2].T / np.median(np.hypot(*(own[ends[:, 0]] - own[ends[:, 1]]).T))
+    for _ in range(30):
+        # Springs can leave two nodes on one spot.
+        apart = own[:, None] - own[None]
+        distance = np.hypot(*apart.T).clip(1e-9)
+        own += 0.3 * (apart * (np.maximum(0.6 - distance, 0) / distance)[..., None]).sum(axis=1)
+    own = (own - (own.max(axis=0) + own.min(axis=0)) / 2).round(3)
+    return own, np.vstack([own, own[ends].mean(axis=1)])

@@ -1,0 +1,190 @@
+"""Figures of how models did. They draw on the records' held-out figures alone, never on training samples."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from netmarker.report.content import Chart, metric_name
+from netmarker.report.figures.canvas import FULL_WIDTH, finish, key_below, panels, penalty_axis, stroke
+from netmarker.report.figures.discovery import against_null
+from netmarker.report.findings import Findings, Model
+from netmarker.report.palette import CASE, CONTROL, GREY, INK
+from netmarker.results.ranking import RANKING_NAMES
+from netmarker.study.design import HIGH_RISK, LOW_RISK
+
+_RISK_GROUPS = {HIGH_RISK: ("High risk", CASE, "-"), LOW_RISK: ("Low risk", CONTROL, "--")}
+
+
+def _heading(metric: str) -> str:
+    return metric_name(metric)[0].upper() + metric_name(metric)[1:]
+
+
+def roc_curves(model: Model) -> list[Chart]:
+    test = model.step.get("test")
+    if not test or "roc" not in test:
+        return []
+    figure, (left, right) = panels(6.4, 3.2, 2)
+    left.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8)
+    left.plot(test["roc"]["false_positive_rate"], test["roc"]["true_positive_rate"], color=CONTROL)
+    left.plot(1 - test["specificity"], test["sensitivity"], "o", color=CASE, ms=5)
+    interval = "{:.2f} to {:.2f}".format(*np.array(test["auc_interval"], dtype=float))
+    left.set(
+        title=f"AUC {test['auc']:.2f} (95% interval {interval})",
+        xlabel="1 − specificity",
+        ylabel="Sensitivity",
+    )
+    curve = test["precision_recall"]
+    right.axhline(test["cases"] / (test["cases"] + test["controls"]), color=GREY, ls="--", lw=0.8)
+    right.plot(curve["recall"], curve["precision"], color=CONTROL, drawstyle="steps-post")
+    right.set(
+        title=f"Average precision {test['average_precision']:.2f}",
+        xlabel="Recall (sensitivity)",
+        ylabel="Precision",
+    )
+    for axes in (left, right):
+        axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    caption = (
+        f"ROC and precision-recall curves of the {test['cases'] + test['controls']:,} test samples. Dashed "
+        f"lines show chance, and the dot the cut-off of {model.step['cutoff']:.2g}."
+    )
+    return [finish(figure, f"{model.name}-roc", f"{model.title} on the test cohort", caption)]
+
+
+def kaplan_meier(model: Model) -> list[Chart]:
+    test = model.step.get("test")
+    if not test or "kaplan_meier" not in test:
+        return []
+    curves = {
+        group: {name: np.array(values, dtype=float) for name, values in curve.items()}
+        for group, curve in test["kaplan_meier"].items()
+    }
+    figure, (axes, below) = panels(5.6, 3.9, rows=2, height_ratios=[6, 1], sharex=True)
+    end = max(curve["time"][-1] for curve in curves.values()) or 1
+    ticks = [tick for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(0, end) if 0 <= tick <= end]
+    for row, (group, curve) in enumerate(curves.items()):
+        _, colour, style = _RISK_GROUPS[group]
+        time, survival, censored = curve["time"], curve["survival"], curve["censored"] > 0
+        axes.fill_between(time, curve["low"], curve["high"], step="post", color=colour, alpha=0.15, lw=0)
+        axes.step(time, survival, where="post", color=colour, ls=style)
+        axes.plot(time[censored], survival[censored], "|", color=colour, ms=4, mew=0.6)
+        for tick, count in zip(
+            ticks, np.append(curve["at_risk"], 0)[np.searchsorted(time, ticks)], strict=True
+        ):
+            below.text(tick, row, f"{count:,.0f}", ha="center", va="center", size=7.5)
+    title = "Every patient is in one risk group"
+    if test["logrank_p"] is not None:
+        title = f"Log-rank p = {test['logrank_p']:.2g}"
+    if test["hazard_ratio"] is not None:
+        title += "; hazard ratio {:.2f} ({:.2f} to {:.2f})".format(
+            test["hazard_ratio"], *test["hazard_ratio_interval"]
+        )
+    axes.set(
+        title=title,
+        xlabel="Time",
+        ylabel="Share with no event",
+        ylim=(0, 1.03),
+        xlim=(-0.04 * end, 1.03 * end),
+        xticks=ticks,
+    )
+    axes.tick_params(labelbottom=True)
+    below.set_title("Number at risk", size=7.5)
+    below.set_yticks(range(len(curves)), [_RISK_GROUPS[group][0] for group in curves])
+    below.set_ylim(len(curves) - 0.5, -0.5)
+    below.tick_params(left=False, bottom=False, labelbottom=False)
+    below.spines[:].set_visible(False)
+    key_below(figure, [(stroke(*_RISK_GROUPS[group][1:]), _RISK_GROUPS[group][0]) for group in curves])
+    caption = (
+        "Kaplan-Meier curves of the test patients, divided at the training cohort's median risk score. Bands "
+        "are 95% intervals and ticks mark censoring. Time is in the sample sheet's unit."
+    )
+    return [finish(figure, f"{model.name}-survival", f"{model.title} on the test cohort", caption)]
+
+
+def _rows(axes: Axes, labels: list[str], xlabel: str) -> None:
+    axes.axvline(0.5, color=GREY, ls="--", lw=0.8)
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set(xlabel=xlabel, ylim=(len(labels) - 0.4, -0.6))
+
+
+def _strip(axes: Axes, row: int, values: list[float], colour: str) -> None:
+    """Several runs' figures as dots, and their mean as a bar."""
+    offsets = (np.arange(len(values)) % 5 - 2) * 0.07
+    axes.plot(values, row + offsets, "o", ms=3, mew=0, color=colour, alpha=0.7)
+    axes.plot(np.mean(values), row, "|", ms=14, mew=1.5, color=INK)
+
+
+def ranking_comparison(model: Model) -> list[Chart]:
+    tables, differences = model.step.tables, model.step.get("comparison")
+    table = tables.get("classifier-comparison.tsv", tables.get("survival-comparison.tsv"))
+    if table is None or not differences:
+        return []
+    metric, rankings = table.columns[1], list(table.ranking.unique())
+    figure, (left, right) = panels(FULL_WIDTH, 2.1, 2, sharey=True)
+    for row, ranking in enumerate(rankings):
+        own = table[table.ranking == ranking]
+        if ranking == "random":
+            _strip(left, row, own[metric].tolist(), GREY)
+        else:
+            colour = CASE if ranking == "activity" else CONTROL
+            left.hlines(row, own.low, own.high, color=colour)
+            left.plot(own[metric], [row], "o", color=colour, ms=5)
+    _rows(
+        left,
+        [RANKING_NAMES[name].capitalize() for name in rankings],
+        f"{_heading(metric)} in the test cohort",
+    )
+    for each in differences:
+        right.hlines(rankings.index(each["ranking"]), *each["interval"], color=INK)
+        right.plot(each["difference"], rankings.index(each["ranking"]), "o", color=INK, ms=5)
+    right.axvline(0, color=GREY, ls="--", lw=0.8)
+    right.set_xlabel("Lead of the activity score")
+    right.xaxis.set_major_locator(MaxNLocator(5))
+    caption = (
+        "Left: the same model on each ranking's top features, with 95% intervals; a grey dot is one random "
+        "set. Right: the activity score is better only where the whole interval lies to the right of 0."
+    )
+    return [finish(figure, f"{model.name}-rankings", "The activity score against simpler rankings", caption)]
+
+
+def model_penalty(model: Model) -> list[Chart]:
+    if not (curve := model.step.get("lambda_cv")) or not curve["chosen"] > 0:
+        return []
+    figure, (axes,) = panels(4.6, 2.5)
+    lambdas, deviance, error = (
+        np.array(curve[name], dtype=float) for name in ("lambda", "deviance", "standard_error")
+    )
+    axes.fill_between(lambdas, deviance - error, deviance + error, color=CONTROL, alpha=0.15, lw=0)
+    axes.plot(lambdas, deviance, color=CONTROL, marker="o", ms=2)
+    axes.axvline(curve["chosen"], color=CASE, ls="--")
+    axes.set(title=f"Chosen λ = {curve['chosen']:.3g}", ylabel="Cross-validated deviance")
+    penalty_axis(axes)
+    caption = (
+        "A larger λ keeps fewer terms. The band is one standard error. This curve comes from the training "
+        "samples: it chooses λ, and does not measure performance."
+    )
+    return [finish(figure, f"{model.name}-penalty", f"{model.title}: choosing the penalty", caption)]
+
+
+def repeats(findings: Findings) -> list[Chart]:
+    """Cross-validation and Y-randomisation of whole chains."""
+    charts = []
+    for step in findings.steps:
+        method = "JDINAC" if step.role.startswith("jdinac") else "INDEED"
+        if step["executable"] == "cv":
+            metric, folds = step["metric"], step["folds"]
+            rows = {metric: "JDINAC" if method == "JDINAC" else "Activity score"}
+            rows |= {key: label.capitalize() for key, label in RANKING_NAMES.items() if key in step.record}
+            figure, (axes,) = panels(4.6, 0.9 + 0.35 * len(rows))
+            for row, key in enumerate(rows):
+                _strip(axes, row, [fold[key] for fold in folds], CONTROL if row else CASE)
+            _rows(axes, list(rows.values()), f"{_heading(metric)} on held-out samples")
+            caption = "Each dot is a fold, with the whole analysis done anew. Bars are means; 0.5 is chance."
+            charts.append(finish(figure, step.role, f"{method} in cross-validation", caption))
+        elif step["executable"] == "y-randomise":
+            metric = step["metric"]
+            null = [scores[metric] for scores in step["shuffled"]]
+            figure = against_null(null, step["observed"][metric], _heading(metric), "Shuffled outcomes")
+            figure.axes[0].set_title(f"p = {step['p_value']:.2g}")
+            caption = "The whole analysis on shuffled training outcomes shows what chance can reach."
+            charts.append(finish(figure, step.role, f"{method} on shuffled outcomes", caption))
+    return charts

@@ -1,0 +1,105 @@
+"""What features are called in the report: their ids, or labels from an annotation table."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from netmarker.errors import InputError, listing, suggestion
+from netmarker.study.readers import MISSING, read_table
+
+LONGEST = 30
+"""Characters in a name that is drawn in a figure."""
+
+
+def printable(text: str) -> str:
+    r"""Text with its control characters spelt out, since XML cannot hold them.
+
+    >>> printable("a\x01β")
+    'a\\x01β'
+    """
+    return re.sub("[\x00-\x1f\x7f-\x9f\ufffe\uffff]", lambda match: ascii(match[0])[1:-1], text)
+
+
+def shortened(name: str, longest: int = LONGEST) -> str:
+    """A long lineage's last named rank, or a long name without its middle.
+
+    >>> shortened("k__Bacteria; p__Firmicutes; g__Blautia; s__")
+    'g__Blautia'
+    >>> shortened("phosphatidylcholine 34:2", 14)
+    'phosph…ne 34:2'
+    """
+    name = printable(name)
+    if len(name) > longest and (ranks := re.findall(r"(?:^|[;|] ?)([a-z]__[^;|]+)", name)):
+        name = ranks[-1]
+    head = (longest - 1) // 2
+    return name if len(name) <= longest else f"{name[:head]}…{name[head + 1 - longest :]}"
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """Each feature's name in text and tables, and in figures. No two features share either."""
+
+    full: dict[str, str]
+    short: dict[str, str]
+    labelled: bool
+
+
+def name_features(features: Collection[str], labels: Mapping[str, str]) -> Names:
+    """A label that several features share gains the id; a shared short form gains a number.
+
+    >>> name_features(["p1", "p2", "p3"], {"p1": "TP53", "p2": "TP53"}).full
+    {'p1': 'TP53 (p1)', 'p2': 'TP53 (p2)', 'p3': 'p3'}
+    """
+    full = {feature: labels.get(feature, feature) for feature in features}
+    uses = Counter(full.values())
+    full = {key: name if uses[name] == 1 or name == key else f"{name} ({key})" for key, name in full.items()}
+    sharing = defaultdict(list)
+    for feature, name in full.items():
+        sharing[shortened(name)].append(feature)
+    short = {
+        feature: name + f" #{number}" * (len(group) > 1)
+        for name, group in sharing.items()
+        for number, feature in enumerate(group, 1)
+    }
+    return Names(full, short, any(feature in labels for feature in features))
+
+
+def read_labels(path: Path, column: str | None, features: Collection[str]) -> dict[str, str]:
+    """Labels from a table. Its ids are in whichever other column holds most of the ``features``."""
+    table = read_table(path)
+    if column is not None:
+        _require_column(table, column, path.name)
+    matches = {name: table[name][table[name].isin(features)].nunique() for name in table if name != column}
+    if not any(matches.values()):
+        raise InputError(
+            f"{path.name}: no column{' beside the labels' * bool(column)} has the study's features "
+            f"({listing(features, 3)}). Both need the same kind of id."
+        )
+    table = table.set_index(max(matches, key=lambda name: matches[name]))
+    if column is None and table.shape[1] != 1:
+        raise InputError(
+            f"{path.name}: say which column holds the names with --label. Beside the ids it has "
+            f"{listing(table.columns, 12) or 'none'}."
+        )
+    return column_labels(table, table.columns[0] if column is None else column, path.name)
+
+
+def column_labels(annotations: pd.DataFrame, column: str, place: str) -> dict[str, str]:
+    """One column of a table that is indexed by id. An id with several labels gets them all."""
+    _require_column(annotations, column, place)
+    labels: dict[str, dict[str, None]] = defaultdict(dict)
+    for feature, label in annotations[column].dropna().items():
+        if label not in MISSING:
+            labels[feature][str(label)] = None
+    return {feature: " / ".join(each) for feature, each in labels.items()}
+
+
+def _require_column(table: pd.DataFrame, column: str, place: str) -> None:
+    if column not in table:
+        has = f"Its columns are {listing(table.columns, 12)}." if table.shape[1] else "It has no annotations."
+        hint = suggestion("--label", column, table.columns) or " Name a column of the --annotations table."
+        raise InputError(f"{place}: no column '{column}' for --label. {has}{hint}")
