@@ -1,0 +1,87 @@
+<tool id="netmarker_de_test" name="de-test" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>Test each feature on its own</description>
+    <macros>
+        <import>macros.xml</import>
+        <import>fields.xml</import>
+    </macros>
+    <expand macro="runtime"/>
+    <command><![CDATA[
+        @WRITE_PARAMS@ &&
+        de-test @OPTIONS@ &&
+        @BUNDLE@
+    ]]></command>
+    <expand macro="form_as_json"/>
+    <inputs>
+        <expand macro="study"/>
+        <expand macro="groups" optional_horizon="true">
+            <expand macro="text" argument="--case" label="Case group" help="As it is written in that column, such as tumour. Only ANOVA does without it."/>
+        </expand>
+        <expand macro="scale"/>
+        <expand macro="adjustment"/>
+        <section name="testing" title="Test and selection">
+            <param argument="--test" type="select" optional="true" label="Test" help="If empty: Cox for survival, a linear model with covariates, paired for complete pairs, otherwise Welch's.">
+                <option value="welch">Welch's t-test</option>
+                <option value="student">Student's t-test</option>
+                <option value="paired">Paired t-test</option>
+                <option value="wilcoxon">Wilcoxon test</option>
+                <option value="anova">ANOVA</option>
+                <option value="linear">Linear model</option>
+                <option value="logistic">Logistic regression</option>
+                <option value="cox">Cox regression</option>
+            </param>
+            <param argument="--max-q" type="float" value="0.05" min="0" max="1" label="Select features with a q-value of at most"/>
+            <param argument="--min-selected" type="integer" min="0" optional="true" label="Select at least this many" help="The survival workflow uses 100."/>
+        </section>
+        <expand macro="preparation"/>
+        <expand macro="layout"/>
+    </inputs>
+    <outputs>
+        <expand macro="result" name="p_values" file="de.tsv" label="P-values"/>
+        <expand macro="result" name="selected" file="selected.txt" format="txt" label="Selected features"/>
+        <expand macro="for_report"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="3">
+            <param name="matrix" value="matrix.h5ad" ftype="h5ad"/>
+            <expand macro="test_groups"/>
+            <output name="p_values" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="F03\t1\.02283\d*\t5\.89624\d*\t3\.74296\d*e-08\t.*"/>
+                    <has_n_lines n="13"/>
+                </assert_contents>
+            </output>
+            <output name="selected" ftype="txt">
+                <assert_contents>
+                    <has_line_matching expression="F0[123]" n="3"/>
+                    <has_n_lines n="3"/>
+                </assert_contents>
+            </output>
+            <expand macro="bundle_holds" record="de-test.json" text="60 Crohn's β &gt;5%, 60 healthy"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Tests each feature for a difference between groups, or for an effect on survival. This is the
+differential-expression half of INDEED.
+
+**What goes in**
+
+@STUDY_HELP@
+
+**What comes out**
+
+- **P-values**: each feature's effect, test statistic, p-value and q-value (false discovery rate). A positive
+  effect means higher in the case group, or a higher risk.
+- **Selected features**: the ids that pass the q-value limit.
+- **For the report**: all of this, for *diffnet-report*.
+
+**What comes next**
+
+Give the p-values to *activity-score*. In a survival study, also give the selected features to *glasso-fit*
+and *perm-diffnet*, under *Filters*, *Use only these features*.
+    ]]></help>
+    <citations>
+        <expand macro="cite_indeed"/>
+    </citations>
+</tool>

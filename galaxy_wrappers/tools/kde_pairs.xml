@@ -1,0 +1,92 @@
+<tool id="netmarker_kde_pairs" name="kde-pairs" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>Estimate each group's joint density of feature pairs</description>
+    <macros>
+        <import>macros.xml</import>
+        <import>fields.xml</import>
+    </macros>
+    <expand macro="runtime"/>
+    <command><![CDATA[
+        @WRITE_PARAMS@ &&
+        kde-pairs @OPTIONS@ &&
+        @BUNDLE@
+    ]]></command>
+    <expand macro="form_as_json"/>
+    <inputs>
+        <expand macro="study"/>
+        <expand macro="two_groups"/>
+        <expand macro="scale"/>
+        <param argument="--dependence-only" type="boolean" label="Look only at how two features relate" help="Otherwise a pair also scores if either feature differs on its own."/>
+        <expand macro="adjustment"/>
+        <section name="estimation" title="Pairs and densities">
+            <param argument="--splits" type="integer" value="20" min="2" label="Splits" help="How many models to fit. Each halving of the samples gives two."/>
+            <param argument="--max-pairs" type="integer" value="1000" min="1" label="Pairs that each split keeps"/>
+            <param argument="--pairs" type="data" format="@TABLE_FORMATS@" optional="true" label="Consider only these pairs" help="Two feature ids on each line, such as known interactions."/>
+            <param argument="--bandwidth" type="float" value="1.5" min="0.01" max="100" label="Smoothing" help="The kernel's width, as a multiple of Silverman's rule."/>
+            <param argument="--pseudo-count" type="float" value="0.5" min="0.001" max="1000" label="Pseudo-count" help="This many samples' weight is added to both densities, to steady their ratio."/>
+            <param argument="--write-features" type="boolean" label="Also give the pairs' log ratios" help="For other machine-learning tools."/>
+            <expand macro="seed"/>
+        </section>
+        <expand macro="test_cohort" expanded="false" help="If you have one, give it here too, so that the pairs are limited to the features that it has."/>
+        <expand macro="preparation"/>
+        <expand macro="layout"/>
+    </inputs>
+    <outputs>
+        <expand macro="result" name="densities" file="densities.npz" format="npz" label="Densities"/>
+        <expand macro="result" name="pair_scores" file="pairs.tsv" label="Pair scores"/>
+        <expand macro="result" name="log_ratios" file="pair-features.tsv" label="Log ratios">
+            <filter>estimation['write_features']</filter>
+        </expand>
+        <expand macro="result" name="test_log_ratios" file="test-pair-features.tsv" label="Test cohort's log ratios">
+            <filter>estimation['write_features'] and test_cohort['test_matrix']</filter>
+        </expand>
+        <expand macro="for_report"/>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <param name="matrix" value="matrix.h5ad" ftype="h5ad"/>
+            <expand macro="test_groups"/>
+            <param name="dependence_only" value="true"/>
+            <section name="estimation">
+                <param name="splits" value="4"/>
+                <param name="write_features" value="true"/>
+            </section>
+            <output name="pair_scores" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="dependence_score\nF01\tF04\t"/>
+                    <has_n_lines n="67"/>
+                </assert_contents>
+            </output>
+            <output name="log_ratios" ftype="tabular">
+                <assert_contents>
+                    <has_n_columns n="121"/>
+                </assert_contents>
+            </output>
+            <expand macro="bundle_holds" record="kde-pairs.json" text="Each of 4 splits kept all 66 pairs."/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+The first step of JDINAC. For each pair of features it estimates how their values are spread together in each
+group, on random halves of the samples. This finds changed relations of any shape, not only straight lines.
+
+**What goes in**
+
+@STUDY_HELP@
+
+**What comes out**
+
+- **Densities**, for *l1-classify*.
+- **Pair scores**: how well each pair tells the groups apart, and how much of that comes from the features on
+  their own (marginal) and from their relation (dependence).
+- **Log ratios**, if you asked for them: a row for each pair and a column for each sample.
+- **For the report**: all of this, for *diffnet-report*.
+
+**What comes next**
+
+*l1-classify*, with *Pair densities* and the same files, groups, transform, filters and covariates.
+    ]]></help>
+    <citations>
+        <expand macro="cite_jdinac"/>
+    </citations>
+</tool>

@@ -1,0 +1,168 @@
+<tool id="netmarker_l1_classify" name="l1-classify" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>Fit a classifier and judge it on new samples</description>
+    <macros>
+        <import>macros.xml</import>
+        <import>fields.xml</import>
+        <token name="@FITS@">task['task_selector'] == 'fit'</token>
+        <token name="@ON_DENSITIES@">task['task_selector'] == 'fit' and task['terms']['terms_selector'] == 'densities'</token>
+        <token name="@IS_SHARD@">task.get('terms', {}).get('shards', {}).get('shards_selector') == 'one'</token>
+    </macros>
+    <expand macro="runtime"/>
+    <command><![CDATA[
+        @WRITE_PARAMS@ &&
+        l1-classify @OPTIONS@
+        #if $task.task_selector == 'fit' and $task.terms.terms_selector == 'densities' and $task.terms.shards.shards_selector == 'one'
+            #set $shards = $task.terms.shards
+            @ONE_SHARD@
+        #else
+            && @BUNDLE@
+        #end if
+    ]]></command>
+    <expand macro="form_as_json"/>
+    <inputs>
+        <expand macro="study"/>
+        <conditional name="task">
+            <param name="task_selector" type="select" label="Task">
+                <option value="fit" selected="true">Fit a classifier to these samples</option>
+                <option value="apply">Apply a saved classifier to these samples</option>
+            </param>
+            <when value="fit">
+                <expand macro="two_groups"/>
+                <expand macro="scale"/>
+                <conditional name="terms">
+                    <param name="terms_selector" type="select" label="Build it from">
+                        <option value="ranking" selected="true">The top of a ranking (INDEED)</option>
+                        <option value="densities">Pair densities (JDINAC)</option>
+                        <option value="all">All features</option>
+                        <option value="products">The products of every two features</option>
+                    </param>
+                    <when value="ranking">
+                        <param argument="--ranking" type="data" format="tabular,tsv,csv" label="Ranking" help="From activity-score."/>
+                        <expand macro="top"/>
+                        <section name="ranking_options" title="Comparison and refit">
+                            <expand macro="random_sets"/>
+                            <expand macro="refit"/>
+                        </section>
+                    </when>
+                    <when value="densities">
+                        <param argument="--densities" type="data" format="npz" label="Densities" help="From kde-pairs, run with the same files, groups, transform, filters and covariates."/>
+                        <expand macro="shards"/>
+                        <section name="ensemble" title="Choice of edges">
+                            <param argument="--min-weight" type="integer" min="1" optional="true" label="An edge is a pair that this many splits select" help="If empty, a fifth of them."/>
+                            <param argument="--ridge" type="float" value="0.3" min="0" max="0.99" label="Share of the penalty that is squared" help="It lets like pairs be selected together."/>
+                        </section>
+                    </when>
+                    <when value="all">
+                        <expand macro="refit"/>
+                    </when>
+                    <when value="products">
+                        <param argument="--products" type="hidden" value="true"/>
+                        <expand macro="refit"/>
+                    </when>
+                </conditional>
+                <expand macro="test_cohort"/>
+                <expand macro="adjustment"/>
+                <section name="penalty" title="Penalty and cut-off">
+                    <expand macro="folds"/>
+                    <param argument="--lambda-rule" type="select" optional="true" label="Penalty" help="If empty: the sparser one for pair densities, otherwise the best.">
+                        <option value="min">The best in cross-validation</option>
+                        <option value="1se">The sparsest within a standard error of the best</option>
+                    </param>
+                    <param argument="--cutoff" type="select" label="Call a sample a case above">
+                        <option value="0.5" selected="true">A probability of 0.5</option>
+                        <option value="youden">Youden's cut-off, from the training samples</option>
+                    </param>
+                    <expand macro="seed"/>
+                </section>
+                <expand macro="preparation"/>
+            </when>
+            <when value="apply">
+                <param argument="--model" type="data" format="npz" label="Saved classifier" help="It transforms and filters the new samples as it did the old. Their groups need not be known."/>
+                <expand macro="test_scale"/>
+                <section name="renamed" title="Columns that have other names in this sheet">
+                    <expand macro="text" argument="--group" label="Column that holds the groups"/>
+                    <expand macro="text" argument="--pair" label="Column that names each sample's subject"/>
+                </section>
+            </when>
+        </conditional>
+        <expand macro="layout"/>
+    </inputs>
+    <outputs>
+        <expand macro="result" name="predictions" file="predictions.tsv" label="Predictions">
+            <filter>not @IS_SHARD@</filter>
+        </expand>
+        <expand macro="result" name="coefficients" file="coefficients.tsv" label="Coefficients">
+            <filter>not @IS_SHARD@</filter>
+        </expand>
+        <expand macro="result" name="classifier" file="classifier.npz" format="npz" label="Saved classifier">
+            <filter>@FITS@ and not @IS_SHARD@</filter>
+        </expand>
+        <expand macro="result" name="pair_edges" file="pair-edges.tsv" label="Selected pairs">
+            <filter>@ON_DENSITIES@ and not @IS_SHARD@</filter>
+        </expand>
+        <expand macro="result" name="hubs" file="hubs.tsv" label="Hubs">
+            <filter>@ON_DENSITIES@ and not @IS_SHARD@</filter>
+        </expand>
+        <expand macro="result" name="graph" file="pair-network.graphml" format="xml" label="GraphML network">
+            <filter>@ON_DENSITIES@ and not @IS_SHARD@</filter>
+        </expand>
+        <expand macro="for_report">
+            <filter>not @IS_SHARD@</filter>
+        </expand>
+        <data name="shard_result" format="npz" label="Shard result: ${tool.name} on ${on_string}">
+            <filter>@IS_SHARD@</filter>
+        </data>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="4">
+            <param name="matrix" value="matrix.h5ad" ftype="h5ad"/>
+            <conditional name="task">
+                <param name="task_selector" value="fit"/>
+                <expand macro="test_groups"/>
+                <conditional name="terms">
+                    <param name="terms_selector" value="products"/>
+                </conditional>
+            </conditional>
+            <output name="predictions" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="S\d+\ttrain\tCrohn's β &gt;5%\t0\.\d+\t.*" n="60"/>
+                </assert_contents>
+            </output>
+            <output name="coefficients" ftype="tabular">
+                <assert_contents>
+                    <has_text_matching expression="F01.+F04"/>
+                </assert_contents>
+            </output>
+            <expand macro="bundle_holds" record="l1-classify.json" text="of 66 products of two features"/>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Fits a logistic classifier with an L1 penalty, which keeps only the most useful features or pairs, and judges
+it on a test cohort. It can also apply a saved classifier to new samples.
+
+**What goes in**
+
+A study, with the **ranking** from *activity-score* or the **densities** from *kde-pairs*. For a performance
+figure it also needs a **test cohort**: samples that took no part in the ranking or the densities.
+
+@STUDY_HELP@
+
+**What comes out**
+
+- **Predictions**: each sample's probability of being a case. Click the dataset to read the test cohort's AUC
+  and accuracy.
+- **Coefficients** of the features or pairs that were kept, and the **saved classifier**.
+- With densities, JDINAC's network: the **selected pairs**, whose weight is the number of splits that chose
+  them, the **hubs**, and a **GraphML network** for Cytoscape or Gephi.
+- **For the report**: all of this, and the comparison of the ranking with others, for *diffnet-report*.
+
+**What comes next**
+
+*diffnet-report*.
+
+@SHARD_HELP@
+    ]]></help>
+    <expand macro="citations"/>
+</tool>

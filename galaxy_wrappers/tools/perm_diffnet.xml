@@ -1,0 +1,119 @@
+<tool id="netmarker_perm_diffnet" name="perm-diffnet" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
+    <description>Test which edges differ between two groups</description>
+    <macros>
+        <import>macros.xml</import>
+        <import>fields.xml</import>
+    </macros>
+    <expand macro="runtime"/>
+    <command><![CDATA[
+        @WRITE_PARAMS@ &&
+        perm-diffnet @OPTIONS@
+        #if $shards.shards_selector == 'one'
+            @ONE_SHARD@
+        #else
+            && @BUNDLE@
+        #end if
+    ]]></command>
+    <expand macro="form_as_json"/>
+    <inputs>
+        <expand macro="study"/>
+        <expand macro="two_groups"/>
+        <expand macro="scale"/>
+        <conditional name="network">
+            <param name="network_selector" type="select" label="Edges are">
+                <option value="fit" selected="true">Partial correlations, with the penalty from glasso-fit</option>
+                <option value="penalty">Partial correlations, with a penalty that I give</option>
+                <option value="plain">Plain correlations</option>
+            </param>
+            <when value="fit">
+                <param argument="--fit" type="data" format="json" label="Network fit" help="From glasso-fit, run with the same files, groups, transform, filters and covariates."/>
+            </when>
+            <when value="penalty">
+                <expand macro="lambda"/>
+            </when>
+            <when value="plain">
+                <param argument="--association" type="select" label="Correlation">
+                    <option value="pearson" selected="true">Pearson's</option>
+                    <option value="spearman">Spearman's</option>
+                </param>
+            </when>
+        </conditional>
+        <param argument="--permutations" type="integer" value="1000" min="1" label="Permutations" help="More give finer p-values, and take longer in proportion."/>
+        <expand macro="shards"/>
+        <expand macro="adjustment"/>
+        <section name="permuting" title="How to permute">
+            <param argument="--null" type="select" label="Shuffle">
+                <option value="labels" selected="true">The group labels</option>
+                <option value="within-group">Each feature within its group (the paper's way; it calls too many edges)</option>
+            </param>
+            <expand macro="seed"/>
+        </section>
+        <expand macro="preparation"/>
+        <expand macro="layout"/>
+    </inputs>
+    <outputs>
+        <expand macro="result" name="edges" file="edges.tsv" label="Edges">
+            <filter>shards['shards_selector'] != 'one'</filter>
+        </expand>
+        <expand macro="result" name="network_test" file="perm-diffnet.json" format="json" label="Network test">
+            <filter>shards['shards_selector'] != 'one'</filter>
+        </expand>
+        <expand macro="for_report">
+            <filter>shards['shards_selector'] != 'one'</filter>
+        </expand>
+        <data name="shard_result" format="npz" label="Shard result: ${tool.name} on ${on_string}">
+            <filter>shards['shards_selector'] == 'one'</filter>
+        </data>
+    </outputs>
+    <tests>
+        <test expect_num_outputs="3">
+            <param name="matrix" value="matrix.h5ad" ftype="h5ad"/>
+            <expand macro="test_groups"/>
+            <conditional name="network">
+                <param name="network_selector" value="penalty"/>
+                <param name="lambda" value="0.2"/>
+            </conditional>
+            <param name="permutations" value="200"/>
+            <output name="edges" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="F01\tF04\t0\.41\d*\t0\.0\t0\.41\d*\tgained\t0\.00\d*\t.*"/>
+                </assert_contents>
+            </output>
+            <output name="network_test" ftype="json">
+                <assert_contents>
+                    <has_json_property_with_value property="permutations" value="200"/>
+                    <has_text text="The networks differ between the groups"/>
+                </assert_contents>
+            </output>
+        </test>
+    </tests>
+    <help><![CDATA[
+**What it does**
+
+Tests which edges differ between two groups, and whether their networks differ at all. It shuffles the group
+labels many times and fits both networks anew each time, to see how large a difference chance gives.
+
+**What goes in**
+
+The **network fit** from *glasso-fit*, and the study that it was fitted to.
+
+@STUDY_HELP@
+
+**What comes out**
+
+- **Edges**: every pair that has an edge in either group, with both correlations, their difference, the kind
+  of change (such as gained or lost in the case group), a p-value and a q-value.
+- **Network test**: the global p-value, and the features that entered the networks. If the global p-value is
+  above 0.05, the edges may be chance.
+- **For the report**: all of this, for *diffnet-report*.
+
+**What comes next**
+
+Give the edges and the network test to *activity-score*.
+
+@SHARD_HELP@
+    ]]></help>
+    <citations>
+        <expand macro="cite_indeed"/>
+    </citations>
+</tool>

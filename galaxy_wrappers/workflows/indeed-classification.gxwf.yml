@@ -1,0 +1,253 @@
+class: GalaxyWorkflow
+label: INDEED with classification
+doc: >-
+  Rank features by their change between two groups and by how their network is rewired, then test the best
+  as a classifier.
+license: MIT
+creator:
+  - class: Organization
+    name: The netmarker developers
+tags: [netmarker]
+
+inputs:
+  Measurements:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
+    doc: Features by samples, either way round.
+    position: {left: 0, top: 0}
+  Sample sheet:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls]
+    optional: true
+    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can.
+    position: {left: 0, top: 95}
+  Group column:
+    type: string
+    default: group
+    doc: The name of the column that holds the groups.
+    position: {left: 0, top: 190}
+  Case group:
+    type: string
+    doc: As it is written in that column, such as tumour.
+    position: {left: 0, top: 285}
+  Control group:
+    type: string
+    optional: true
+    doc: Needed only if the column has more than two groups.
+    position: {left: 0, top: 380}
+  Transform:
+    type: string
+    optional: true
+    restrictOnConnections: true
+    doc: Leave it empty for values that are already on a log scale.
+    position: {left: 0, top: 475}
+  Most variable features:
+    type: int
+    optional: true
+    doc: Keep only this many. Networks of a few hundred features take minutes; those of thousands take hours.
+    position: {left: 0, top: 570}
+  Covariates:
+    type: string
+    optional: true
+    doc: Columns to adjust for, between commas, such as age,sex.
+    position: {left: 0, top: 665}
+  Subject column:
+    type: string
+    optional: true
+    doc: Fill this in if some samples come from the same subject.
+    position: {left: 0, top: 760}
+  Test measurements:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
+    optional: true
+    doc: An independent cohort. Without one, no performance figure is given.
+    position: {left: 0, top: 855}
+  Test sample sheet:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls]
+    optional: true
+    doc: With the same columns as the first sheet.
+    position: {left: 0, top: 950}
+  Permutations:
+    type: int
+    default: 1000
+    doc: More give finer p-values, and take longer in proportion.
+    position: {left: 0, top: 1045}
+  Top features:
+    type: int
+    default: 50
+    doc: How many of the best-ranked features the model may choose from.
+    position: {left: 0, top: 1140}
+
+# The editor reports a problem unless each field is either connected or listed under state.
+steps:
+  Test each feature:
+    tool_id: netmarker_de_test
+    tool_version: 0.1.0+galaxy0
+    doc: Differential expression between the groups.
+    position: {left: 380, top: 0}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      groups|group: Group column
+      groups|case: Case group
+      groups|control: Control group
+      transform: Transform
+      adjustment|covariates: Covariates
+      adjustment|pair: Subject column
+      top_variable: Most variable features
+    state:
+      groups: {groups_selector: column}
+      testing: {test: null, max_q: 0.05, min_selected: null}
+      preparation: &preparation
+        {features: null, max_missing: null, max_zeros: null, min_prevalence: null, min_variance: null,
+         normalise: null, zero_as_missing: false, impute: null, merge_duplicates: null, rank: null, sum_by: null}
+      layout: &layout
+        {sheet: null, layer: null, samples_in: null, id_column: null, sample_prefix: null,
+         set_aside: null, decimal: null}
+    out:
+      p_values: {rename: P-values}
+      selected: {rename: Selected features}
+      for_report: {rename: "For the report: de-test", hide: true}
+  Fit the networks:
+    tool_id: netmarker_glasso_fit
+    tool_version: 0.1.0+galaxy0
+    doc: A sparse network for each group, with a cross-validated penalty.
+    position: {left: 380, top: 640}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      groups|group: Group column
+      groups|case: Case group
+      groups|control: Control group
+      transform: Transform
+      adjustment|covariates: Covariates
+      adjustment|pair: Subject column
+      top_variable: Most variable features
+    state:
+      groups: {groups_selector: column}
+      penalty: {lambda: null, separate_lambdas: false, seed: 1}
+      preparation: *preparation
+      layout: *layout
+    out:
+      networks: {rename: Networks}
+      fit: {rename: Network fit}
+      for_report: {rename: "For the report: glasso-fit", hide: true}
+  Compare the networks:
+    tool_id: netmarker_perm_diffnet
+    tool_version: 0.1.0+galaxy0
+    doc: Which edges differ, by permutation.
+    position: {left: 720, top: 560}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      groups|group: Group column
+      groups|case: Case group
+      groups|control: Control group
+      transform: Transform
+      adjustment|covariates: Covariates
+      adjustment|pair: Subject column
+      top_variable: Most variable features
+      network|fit: Fit the networks/fit
+      permutations: Permutations
+    state:
+      groups: {groups_selector: column}
+      network: {network_selector: fit}
+      shards: {shards_selector: whole}
+      permuting: {"null": labels, seed: 1}
+      preparation: *preparation
+      layout: *layout
+    out:
+      edges: {rename: Edges}
+      network_test: {rename: Network test}
+      for_report: {rename: "For the report: perm-diffnet", hide: true}
+  Rank the features:
+    tool_id: netmarker_activity_score
+    tool_version: 0.1.0+galaxy0
+    doc: Each feature's evidence plus that of its neighbours.
+    position: {left: 1060, top: 100}
+    in:
+      edges: Compare the networks/edges
+      diffnet: Compare the networks/network_test
+      pvalues: Test each feature/p_values
+      other|top: Top features
+    state:
+      neighbours: {max_edge_p: 0.05, max_edge_q: null}
+      other: {test_pvalues: null, p_column: null}
+    out:
+      ranking: {rename: Ranking}
+      graph: {rename: GraphML network}
+      for_report: {rename: "For the report: activity-score", hide: true}
+  Classify:
+    tool_id: netmarker_l1_classify
+    tool_version: 0.1.0+galaxy0
+    doc: A classifier on the top features, judged on the test cohort.
+    position: {left: 1400, top: 420}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      task|groups|group: Group column
+      task|groups|case: Case group
+      task|groups|control: Control group
+      task|transform: Transform
+      task|adjustment|covariates: Covariates
+      task|adjustment|pair: Subject column
+      task|top_variable: Most variable features
+      task|test_cohort|test_matrix: Test measurements
+      task|test_cohort|test_samples: Test sample sheet
+      task|terms|ranking: Rank the features/ranking
+      task|terms|top: Top features
+    state:
+      task:
+        task_selector: fit
+        groups: {groups_selector: column}
+        terms:
+          terms_selector: ranking
+          ranking_options: {random_sets: 20, refit: false}
+        test_cohort: {test_scale: null}
+        penalty: {folds: 5, leave_one_out: false, lambda_rule: null, cutoff: "0.5", seed: 1}
+        preparation: *preparation
+      layout: *layout
+    out:
+      predictions: {rename: Predictions}
+      coefficients: {rename: Coefficients}
+      classifier: {rename: Saved classifier}
+      for_report: {rename: "For the report: l1-classify", hide: true}
+  Write the report:
+    tool_id: netmarker_diffnet_report
+    tool_version: 0.1.0+galaxy0
+    doc: A PDF, a web page, a workbook and the figures.
+    position: {left: 1740, top: 100}
+    in:
+      results:
+        source:
+          - Test each feature/for_report
+          - Fit the networks/for_report
+          - Compare the networks/for_report
+          - Rank the features/for_report
+          - Classify/for_report
+      matrix: Measurements
+      samples: Sample sheet
+    state:
+      names: {annotations: null, label: null}
+    out:
+      pdf: {rename: Report (PDF)}
+      page: {rename: Web page to download}
+      workbook: {rename: Excel workbook}
+      figures: {rename: Figures}
+
+outputs:
+  Report:
+    outputSource: Write the report/pdf
+  Web page:
+    outputSource: Write the report/page
+  Workbook:
+    outputSource: Write the report/workbook
+  Ranking:
+    outputSource: Rank the features/ranking
+  Edges:
+    outputSource: Compare the networks/edges
+  Predictions:
+    outputSource: Classify/predictions
+  Saved classifier:
+    outputSource: Classify/classifier

@@ -1,0 +1,21 @@
+- doc: An h5ad file that carries its sheet, with a transform and a test cohort
+  job:
+    Measurements: {class: File, path: ../tools/test-data/matrix.h5ad, filetype: h5ad}
+    Test measurements: {class: File, path: ../tools/test-data/test-matrix.tsv, filetype: tabular}
+    Test sample sheet: {class: File, path: ../tools/test-data/test-samples.csv, filetype: csv}
+    Time column: time
+    Event column: event
+    Horizon: 5.0
+    Transform: rank-normal
+    Permutations: 200
+    Top features: 4
+  outputs:
+    Ranking:
+      asserts:
+        - {that: has_line_matching, expression: 'F0[123]\t1\t.*'}
+    Risk scores:
+      asserts:
+        - {that: has_line_matching, expression: '[ST]\d+\t(train|test)\t.*', n: 240}
+    Web page:
+      asserts:
+        - {that: has_text_matching, expression: 'concordance 0\.[67]\d'}

@@ -1,0 +1,253 @@
+class: GalaxyWorkflow
+label: INDEED with survival
+doc: >-
+  Rank features by their effect on survival and by how their network differs between high and low risk, then
+  test the best in a Cox model.
+license: MIT
+creator:
+  - class: Organization
+    name: The netmarker developers
+tags: [netmarker]
+
+inputs:
+  Measurements:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
+    doc: Features by samples, either way round.
+    position: {left: 0, top: 0}
+  Sample sheet:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls]
+    optional: true
+    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can.
+    position: {left: 0, top: 95}
+  Time column:
+    type: string
+    doc: The name of the column of times to the event or to the last follow-up.
+    position: {left: 0, top: 190}
+  Event column:
+    type: string
+    doc: The name of the column that says whether the event happened.
+    position: {left: 0, top: 285}
+  Value for an event:
+    type: string
+    optional: true
+    doc: Not needed if that is 1, yes, dead or the like.
+    position: {left: 0, top: 380}
+  Horizon:
+    type: float
+    doc: The time that divides high from low risk, in the unit of the time column, such as 5 for five years.
+    position: {left: 0, top: 475}
+  Transform:
+    type: string
+    optional: true
+    restrictOnConnections: true
+    doc: Leave it empty for values that are already on a log scale.
+    position: {left: 0, top: 570}
+  Covariates:
+    type: string
+    optional: true
+    doc: Columns to adjust for, between commas, such as age,sex.
+    position: {left: 0, top: 665}
+  Subject column:
+    type: string
+    optional: true
+    doc: Fill this in if some samples come from the same subject.
+    position: {left: 0, top: 760}
+  Test measurements:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
+    optional: true
+    doc: An independent cohort. Without one, no performance figure is given.
+    position: {left: 0, top: 855}
+  Test sample sheet:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls]
+    optional: true
+    doc: With the same columns as the first sheet.
+    position: {left: 0, top: 950}
+  Permutations:
+    type: int
+    default: 1000
+    doc: More give finer p-values, and take longer in proportion.
+    position: {left: 0, top: 1045}
+  Top features:
+    type: int
+    default: 50
+    doc: How many of the best-ranked features the model may choose from.
+    position: {left: 0, top: 1140}
+
+# The editor reports a problem unless each field is either connected or listed under state.
+steps:
+  Test each feature:
+    tool_id: netmarker_de_test
+    tool_version: 0.1.0+galaxy0
+    doc: Cox regression on each feature, which also selects those for the networks.
+    position: {left: 380, top: 0}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      groups|time: Time column
+      groups|event: Event column
+      groups|event_level: Value for an event
+      groups|horizon: Horizon
+      transform: Transform
+      adjustment|covariates: Covariates
+      adjustment|pair: Subject column
+    state:
+      groups: {groups_selector: survival}
+      top_variable: null
+      testing: {test: null, max_q: 0.05, min_selected: 100}
+      preparation: &preparation
+        {features: null, max_missing: null, max_zeros: null, min_prevalence: null, min_variance: null,
+         normalise: null, zero_as_missing: false, impute: null, merge_duplicates: null, rank: null, sum_by: null}
+      layout: &layout
+        {sheet: null, layer: null, samples_in: null, id_column: null, sample_prefix: null,
+         set_aside: null, decimal: null}
+    out:
+      p_values: {rename: P-values}
+      selected: {rename: Selected features}
+      for_report: {rename: "For the report: de-test", hide: true}
+  Fit the networks:
+    tool_id: netmarker_glasso_fit
+    tool_version: 0.1.0+galaxy0
+    doc: A sparse network for each group, with a cross-validated penalty.
+    position: {left: 720, top: 560}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      groups|time: Time column
+      groups|event: Event column
+      groups|event_level: Value for an event
+      groups|horizon: Horizon
+      transform: Transform
+      adjustment|covariates: Covariates
+      adjustment|pair: Subject column
+      preparation|features: Test each feature/selected
+    state:
+      groups: {groups_selector: survival}
+      top_variable: null
+      penalty: {lambda: null, separate_lambdas: false, seed: 1}
+      preparation: *preparation
+      layout: *layout
+    out:
+      networks: {rename: Networks}
+      fit: {rename: Network fit}
+      for_report: {rename: "For the report: glasso-fit", hide: true}
+  Compare the networks:
+    tool_id: netmarker_perm_diffnet
+    tool_version: 0.1.0+galaxy0
+    doc: Which edges differ, by permutation.
+    position: {left: 1060, top: 560}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      groups|time: Time column
+      groups|event: Event column
+      groups|event_level: Value for an event
+      groups|horizon: Horizon
+      transform: Transform
+      adjustment|covariates: Covariates
+      adjustment|pair: Subject column
+      preparation|features: Test each feature/selected
+      network|fit: Fit the networks/fit
+      permutations: Permutations
+    state:
+      groups: {groups_selector: survival}
+      top_variable: null
+      network: {network_selector: fit}
+      shards: {shards_selector: whole}
+      permuting: {"null": labels, seed: 1}
+      preparation: *preparation
+      layout: *layout
+    out:
+      edges: {rename: Edges}
+      network_test: {rename: Network test}
+      for_report: {rename: "For the report: perm-diffnet", hide: true}
+  Rank the features:
+    tool_id: netmarker_activity_score
+    tool_version: 0.1.0+galaxy0
+    doc: Each feature's evidence plus that of its neighbours.
+    position: {left: 1400, top: 100}
+    in:
+      edges: Compare the networks/edges
+      diffnet: Compare the networks/network_test
+      pvalues: Test each feature/p_values
+      other|top: Top features
+    state:
+      neighbours: {max_edge_p: 0.05, max_edge_q: null}
+      other: {test_pvalues: null, p_column: null}
+    out:
+      ranking: {rename: Ranking}
+      graph: {rename: GraphML network}
+      for_report: {rename: "For the report: activity-score", hide: true}
+  Model survival:
+    tool_id: netmarker_survival_eval
+    tool_version: 0.1.0+galaxy0
+    doc: A Cox model of all patients on the top features, judged on the test cohort.
+    position: {left: 1740, top: 420}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      task|time: Time column
+      task|event: Event column
+      task|event_level: Value for an event
+      task|transform: Transform
+      task|adjustment|covariates: Covariates
+      task|adjustment|pair: Subject column
+      task|test_cohort|test_matrix: Test measurements
+      task|test_cohort|test_samples: Test sample sheet
+      task|terms|ranking: Rank the features/ranking
+      task|terms|top: Top features
+    state:
+      task:
+        task_selector: fit
+        top_variable: null
+        terms: {terms_selector: ranking}
+        test_cohort: {test_scale: null}
+        penalty: {folds: 5, leave_one_out: false, lambda_rule: min, refit: false, random_sets: 20, seed: 1}
+        preparation: *preparation
+      layout: *layout
+    out:
+      risk: {rename: Risk scores}
+      hazard_ratios: {rename: Hazard ratios}
+      saved_model: {rename: Saved model}
+      for_report: {rename: "For the report: survival-eval", hide: true}
+  Write the report:
+    tool_id: netmarker_diffnet_report
+    tool_version: 0.1.0+galaxy0
+    doc: A PDF, a web page, a workbook and the figures.
+    position: {left: 2080, top: 100}
+    in:
+      results:
+        source:
+          - Test each feature/for_report
+          - Fit the networks/for_report
+          - Compare the networks/for_report
+          - Rank the features/for_report
+          - Model survival/for_report
+      matrix: Measurements
+      samples: Sample sheet
+    state:
+      names: {annotations: null, label: null}
+    out:
+      pdf: {rename: Report (PDF)}
+      page: {rename: Web page to download}
+      workbook: {rename: Excel workbook}
+      figures: {rename: Figures}
+
+outputs:
+  Report:
+    outputSource: Write the report/pdf
+  Web page:
+    outputSource: Write the report/page
+  Workbook:
+    outputSource: Write the report/workbook
+  Ranking:
+    outputSource: Rank the features/ranking
+  Edges:
+    outputSource: Compare the networks/edges
+  Risk scores:
+    outputSource: Model survival/risk
+  Saved model:
+    outputSource: Model survival/saved_model

@@ -1,0 +1,181 @@
+class: GalaxyWorkflow
+label: JDINAC
+doc: >-
+  Find the pairs of features whose relation differs between two groups, whatever its shape, and test them as
+  a classifier.
+license: MIT
+creator:
+  - class: Organization
+    name: The netmarker developers
+tags: [netmarker]
+
+inputs:
+  Measurements:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
+    doc: Features by samples, either way round.
+    position: {left: 0, top: 0}
+  Sample sheet:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls]
+    optional: true
+    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can.
+    position: {left: 0, top: 95}
+  Group column:
+    type: string
+    default: group
+    doc: The name of the column that holds the groups.
+    position: {left: 0, top: 190}
+  Case group:
+    type: string
+    doc: As it is written in that column, such as tumour.
+    position: {left: 0, top: 285}
+  Control group:
+    type: string
+    optional: true
+    doc: Needed only if the column has more than two groups.
+    position: {left: 0, top: 380}
+  Transform:
+    type: string
+    optional: true
+    restrictOnConnections: true
+    doc: Leave it empty for values that are already on a log scale.
+    position: {left: 0, top: 475}
+  Most variable features:
+    type: int
+    optional: true
+    doc: Keep only this many. Networks of a few hundred features take minutes; those of thousands take hours.
+    position: {left: 0, top: 570}
+  Covariates:
+    type: string
+    optional: true
+    doc: Columns to adjust for, between commas, such as age,sex.
+    position: {left: 0, top: 665}
+  Subject column:
+    type: string
+    optional: true
+    doc: Fill this in if some samples come from the same subject.
+    position: {left: 0, top: 760}
+  Test measurements:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
+    optional: true
+    doc: An independent cohort. Without one, no performance figure is given.
+    position: {left: 0, top: 855}
+  Test sample sheet:
+    type: data
+    format: [tabular, tsv, csv, xlsx, excel.xls]
+    optional: true
+    doc: With the same columns as the first sheet.
+    position: {left: 0, top: 950}
+  Relations only:
+    type: boolean
+    default: false
+    doc: Look only at how two features relate, not at how each differs on its own.
+    position: {left: 0, top: 1045}
+
+# The editor reports a problem unless each field is either connected or listed under state.
+steps:
+  Estimate pair densities:
+    tool_id: netmarker_kde_pairs
+    tool_version: 0.1.0+galaxy0
+    doc: Each group's joint density of every pair, on random halves of the samples.
+    position: {left: 380, top: 0}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      groups|group: Group column
+      groups|case: Case group
+      groups|control: Control group
+      transform: Transform
+      adjustment|covariates: Covariates
+      adjustment|pair: Subject column
+      top_variable: Most variable features
+      test_cohort|test_matrix: Test measurements
+      test_cohort|test_samples: Test sample sheet
+      dependence_only: Relations only
+    state:
+      groups: {groups_selector: column}
+      estimation: {splits: 20, max_pairs: 1000, pairs: null, bandwidth: 1.5, pseudo_count: 0.5, write_features: false, seed: 1}
+      test_cohort: {test_scale: null}
+      preparation: &preparation
+        {features: null, max_missing: null, max_zeros: null, min_prevalence: null, min_variance: null,
+         normalise: null, zero_as_missing: false, impute: null, merge_duplicates: null, rank: null, sum_by: null}
+      layout: &layout
+        {sheet: null, layer: null, samples_in: null, id_column: null, sample_prefix: null,
+         set_aside: null, decimal: null}
+    out:
+      densities: {rename: Densities}
+      pair_scores: {rename: Pair scores}
+      for_report: {rename: "For the report: kde-pairs", hide: true}
+  Select pairs and classify:
+    tool_id: netmarker_l1_classify
+    tool_version: 0.1.0+galaxy0
+    doc: The pairs that the models select make the network.
+    position: {left: 760, top: 300}
+    in:
+      matrix: Measurements
+      samples: Sample sheet
+      task|groups|group: Group column
+      task|groups|case: Case group
+      task|groups|control: Control group
+      task|transform: Transform
+      task|adjustment|covariates: Covariates
+      task|adjustment|pair: Subject column
+      task|top_variable: Most variable features
+      task|test_cohort|test_matrix: Test measurements
+      task|test_cohort|test_samples: Test sample sheet
+      task|terms|densities: Estimate pair densities/densities
+    state:
+      task:
+        task_selector: fit
+        groups: {groups_selector: column}
+        terms:
+          terms_selector: densities
+          shards: {shards_selector: whole}
+          ensemble: {min_weight: null, ridge: 0.3}
+        test_cohort: {test_scale: null}
+        penalty: {folds: 5, leave_one_out: false, lambda_rule: null, cutoff: "0.5", seed: 1}
+        preparation: *preparation
+      layout: *layout
+    out:
+      predictions: {rename: Predictions}
+      coefficients: {rename: Coefficients}
+      classifier: {rename: Saved classifier}
+      pair_edges: {rename: Selected pairs}
+      hubs: {rename: Hubs}
+      graph: {rename: GraphML network}
+      for_report: {rename: "For the report: l1-classify", hide: true}
+  Write the report:
+    tool_id: netmarker_diffnet_report
+    tool_version: 0.1.0+galaxy0
+    doc: A PDF, a web page, a workbook and the figures.
+    position: {left: 1140, top: 0}
+    in:
+      results:
+        source:
+          - Estimate pair densities/for_report
+          - Select pairs and classify/for_report
+      matrix: Measurements
+      samples: Sample sheet
+    state:
+      names: {annotations: null, label: null}
+    out:
+      pdf: {rename: Report (PDF)}
+      page: {rename: Web page to download}
+      workbook: {rename: Excel workbook}
+      figures: {rename: Figures}
+
+outputs:
+  Report:
+    outputSource: Write the report/pdf
+  Web page:
+    outputSource: Write the report/page
+  Workbook:
+    outputSource: Write the report/workbook
+  Selected pairs:
+    outputSource: Select pairs and classify/pair_edges
+  Predictions:
+    outputSource: Select pairs and classify/predictions
+  Saved classifier:
+    outputSource: Select pairs and classify/classifier
