@@ -1,0 +1,37 @@
+"""Print the command reference. Sections that most commands share are given once, at the end."""
+
+import inspect
+
+import click
+
+from netmarker.cli.executable import Executable
+from netmarker.cli.main import netmarker
+
+SHARED = ("Preparation", "File layout", "Running")
+
+
+def table(command: Executable, title: str) -> str:
+    context = click.Context(command, show_default=True)
+    rows = [option.get_help_record(context) for option in command.sections[title]]
+    cells = [(f"`{flag}`", text.replace("  [", " [")) for flag, text in rows]
+    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in cells]
+    return "\n".join([f"| {title} | |", "|---|---|", *lines])
+
+
+def reference() -> str:
+    shared = {title: table(netmarker.commands["indeed"], title) for title in SHARED}
+    parts = [
+        "# Commands",
+        "Generated from the commands by `make docs`. Each is also a subcommand of `netmarker`.",
+    ]
+    for name, command in netmarker.commands.items():
+        tables = {title: table(command, title) for title in command.sections}
+        common = [title for title, text in tables.items() if shared.get(title) == text]
+        parts += [f"## {name}", inspect.cleandoc(command.help)]
+        parts += [text for title, text in tables.items() if title not in common]
+        parts.append(f"[Shared options](#shared-options): {', '.join(common).lower()}.")
+    return "\n\n".join([*parts, "## Shared options", *shared.values()])
+
+
+if __name__ == "__main__":
+    print(reference())
