@@ -7,6 +7,7 @@ import io
 import lzma
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -164,6 +165,18 @@ def test_an_accent_past_the_part_that_tells_the_encoding_is_never_misread(folder
     (folder / "late.dat").write_bytes(text.encode("cp1252"))
     with pytest.raises(InputError, match="Save it again as UTF-8"):
         read_study(folder / "late.dat", None)
+
+
+@pytest.mark.parametrize("width", [1, 700])
+@pytest.mark.parametrize("name", ["stool of patient {}", "k__A; p__B; c__{}", "1,2-di {}, x"])
+@pytest.mark.parametrize("separator", "\t,;")
+def test_punctuation_in_ids_is_not_taken_for_the_separator(folder, separator, name, width):
+    values = np.random.default_rng(0).lognormal(3, 1, (8, width)).round(2)
+    table = pd.DataFrame(values, map(name.format, range(8)), [f"run {j}" for j in range(width)])
+    table.rename_axis("the id").to_csv(folder / "wide.dat", sep=separator, decimal=",")
+    raw = read_study(folder / "wide.dat", None)
+    assert list(raw.features.index) == list(table.index)
+    np.testing.assert_array_equal(raw.block(np.arange(width)), values.T)
 
 
 def test_a_short_header_leaves_the_row_names_unnamed(folder):

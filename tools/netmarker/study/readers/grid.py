@@ -18,7 +18,7 @@ from netmarker.study.readers.rows import JOINT, Row
 # The text of this many columns is kept, since ids stand there. Other text is read again on demand.
 LEADING = 10
 BLOCK_CHARACTERS = 1 << 20
-STYLE_SAMPLE = 20_000
+STYLE_SAMPLE = 10_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,12 +64,23 @@ class Source:
 def text_source(path: Path) -> Source:
     """A delimited text file, in any of the usual encodings and separators."""
     encoding = text_encoding(path)
-    start = (line.text[:4000] for line in text_lines(path, encoding) if not line.text.startswith("!"))
-    head = list(islice(start, 200))
-    sample = [line for line in head if not line.startswith("#")][:30] or head[:30]
-    dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=["\t", ",", ";", " "])
-    separator = dialect.delimiter if dialect and dialect.delimiter else "\t"
+    sample = _sample(text_lines(path, encoding))
+    # Names hold spaces so often that a space is offered only where nothing else could separate.
+    offered = [mark for mark in "\t,;" if mark in sample] or [" "]
+    dialect = clevercsv.Detector().detect(sample, delimiters=offered)
+    separator = dialect.delimiter if dialect and dialect.delimiter else offered[0]
     return Source(path.name, partial(_text_rows, path, encoding, separator), separator)
+
+
+def _sample(lines: Iterator[Row]) -> str:
+    """The first whole lines, without comments and quoted text, which say nothing of the separator."""
+    sample: list[str] = []
+    for line in islice(lines, 10_000):
+        if not line.text.startswith(COMMENT):
+            sample.append(re.sub(r'"[^"]*"', "x", line.text))
+        if len(sample) >= 30 or (len(sample) >= 3 and sum(map(len, sample)) > 50_000):
+            break
+    return "\n".join(sample)
 
 
 def text_encoding(path: Path) -> str:
