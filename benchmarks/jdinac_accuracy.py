@@ -32,7 +32,7 @@ from netmarker.validation.classes import youden_cutoff
 from netmarker.validation.signature import fit_signature
 
 FEATURES, PER_GROUP, FIRST_SEED = 100, 300, 1000
-REPLICATES = {name: 30 if name[-1].isdigit() else 5 for name in SCENARIOS}
+REPLICATES = {name: 30 if name[-1].isdigit() else 3 for name in SCENARIOS}
 WEIGHTS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20)
 
 
@@ -67,7 +67,7 @@ def replicate(scenario: str, seed: int) -> list[dict[str, object]]:
     }
     probabilities = {
         "JDINAC": ensemble.probabilities(test.study.values, test.covariates),
-        "RF": RandomForestClassifier(200, random_state=seed).fit(x, y).predict_proba(test.study.values)[:, 1],
+        "RF": RandomForestClassifier(random_state=seed).fit(x, y).predict_proba(test.study.values)[:, 1],
         "NB": GaussianNB().fit(x, y).predict_proba(test.study.values)[:, 1],
         "cPLR": products.predict(test),
         "oPLR": linear.predict(test.study, test.covariates),

@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.jdinac_speed
 
 R runs with two grids: KernSmooth's default of 51 x 51, and the 10 x 10 that is the least in the authors'
-script. At 100 features it fits all 20 splits; on smaller studies it fits 4, and their time is scaled up.
+script. At 100 features it fits all 20 splits; on smaller studies it fits 2, and their time is scaled up.
 """
 
 import sys
@@ -34,7 +34,7 @@ def main() -> None:
         + "|---" * 8
         + "|"
     )
-    for features in (40, 60, 80, 100):
+    for features in (100, 80, 60, 40):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             study = simulated(folder, "jdinac-2", features, 100)
@@ -43,7 +43,7 @@ def main() -> None:
             analysis = float(measure(sys.executable, "-c", ANALYSIS, folder, *files).output)
             ours = 1 - figures(folder / "out")["test"]["accuracy"]
             for points in (51, 10):
-                splits = SPLITS if features == 100 else 4
+                splits = SPLITS if features == 100 else 2
                 peer = measure(
                     "Rscript", Path(__file__).with_name("jdinac_baseline.R"), folder, splits, points
                 )

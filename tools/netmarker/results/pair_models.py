@@ -77,10 +77,15 @@ def ensemble_result(
     if len(edges):
         heaviest = (f"{row.feature_a} × {row.feature_b} ({row.weight})" for row in edges[:5].itertuples())
         summary.append(f"Heaviest edges: {', '.join(heaviest)}.")
-    if marginal and not kernel.dependence_only:
+    if marginal:
+        caution = (
+            "Even with --dependence-only, two related features that shift together can make an edge."
+            if kernel.dependence_only
+            else "--dependence-only sets that part aside."
+        )
         summary.append(
             f"In {marginal:,} of the edges, most of the score comes from features that differ on their own, "
-            "not from a changed relation. --dependence-only sets that part aside."
+            f"not from a changed relation. {caution}"
         )
     return recorded(_EXECUTABLE, provenance, figures, files, [*summary, *class_lines(judged.figures)])
 
