@@ -1,0 +1,14 @@
+# shellcheck shell=bash
+# The version, the suite image's name and the engine, for the scripts in this folder.
+
+version=$(sed -n 's/^__version__ = "\(.*\)"$/\1/p' "$(dirname "${BASH_SOURCE[0]}")/../tools/netmarker/__init__.py")
+image=${NETMARKER_IMAGE:-netmarker:$version}
+engine=${CONTAINER_ENGINE:-$(command -v podman || echo docker)}
+if [[ ${image##*/} != *:* ]]; then
+    echo "NETMARKER_IMAGE=$image has no tag. Write it as NAME:TAG, such as $image:$version." >&2
+    exit 2
+fi
+if ! command -v "$engine" >/dev/null; then
+    echo "There is no $engine command. Install Docker or podman, or name the engine in CONTAINER_ENGINE." >&2
+    exit 2
+fi

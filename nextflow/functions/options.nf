@@ -1,0 +1,40 @@
+def schemaSections() {
+    def schema = file("${moduleDir}/../nextflow_schema.json", glob: false)
+    return new groovy.json.JsonSlurper().parseText(schema.getText('UTF-8'))['$defs'].values()
+}
+
+def schemaParameters() {
+    return schemaSections().collectEntries { section -> section['properties'] }
+}
+
+// The options that a method passes to one of its steps, as the line of JSON that the modules take.
+// It is text because some releases of Nextflow leave a map's keys out of a task's hash, and -resume
+// would then take [max_zeros: 0.2] for [max_missing: 0.2].
+def optionsFor(List commands, Map options) {
+    def known = schemaParameters()
+    def unknown = options.keySet().find { name -> !known[name]?.commands || known[name].format }
+    if (unknown) {
+        error("'${unknown}' is not among the options of netmarker indeed or jdinac that take a value other than a file.")
+    }
+    def taken = options.findAll { name, value -> value != null && known[name].commands.containsAll(commands) }
+    return groovy.json.JsonOutput.toJson(taken.sort())
+}
+
+// A study's files under the given names, with [] for those that it lacks.
+def filesOf(Map files, List names) {
+    return names.collect { name -> files[name] ?: [] }
+}
+
+// 'K/N' for each shard. There are none for a single task, and never more than there are pieces of work.
+def shardNames(Object shards, Object pieces) {
+    def count = Math.min(shards as int, pieces as int)
+    return count > 1 ? (1..count).collect { part -> "${part}/${count}".toString() } : []
+}
+
+// Each study's shard files in one list, as soon as its last shard is done.
+def gatherShards(ch_shards) {
+    return ch_shards
+        .map { meta, shard -> [groupKey(meta, shard.baseName.tokenize('-').last() as int), shard] }
+        .groupTuple()
+        .map { key, shards -> [key.getGroupTarget(), shards.sort { shard -> shard.name }] }
+}

@@ -1,0 +1,92 @@
+include { DE_TEST as TEST_COHORT_DE            } from './modules/de_test'
+include { DIFFNET_REPORT                       } from './modules/diffnet_report'
+include { NETMARKER_CONTRASTS                  } from './modules/netmarker_contrasts'
+include { NETMARKER_REPEATS as INDEED_REPEATS  } from './modules/netmarker_repeats'
+include { NETMARKER_REPEATS as JDINAC_REPEATS  } from './modules/netmarker_repeats'
+include { OMICS_PREP                           } from './modules/omics_prep'
+include { INDEED                               } from './subworkflows/indeed'
+include { JDINAC                               } from './subworkflows/jdinac'
+include { filesOf ; optionsFor ; schemaParameters } from './functions/options'
+include { checkedParameters ; helpText         } from './functions/parameters'
+
+workflow {
+    if (params.containsKey('help') && params.help.toString() != 'false') {
+        println(helpText())
+        exit(0)
+    }
+    given = checkedParameters(params)
+    known = schemaParameters()
+    files = given.findAll { name, _value -> known[name].format == 'file-path' }
+    shared = given.findAll { name, _value -> known[name].commands && !known[name].format }
+    methods = given.method == 'both' ? ['indeed', 'jdinac'] : [given.method ?: 'indeed']
+    cohorts = ['matrix', 'samples', 'features', 'test_matrix', 'test_samples']
+
+    NETMARKER_CONTRASTS(channel.fromList(files.contrasts ? [[[id: 'contrasts'], files.contrasts]] : []))
+    ch_studies = NETMARKER_CONTRASTS.out.record
+        .flatMap { _meta, record -> new groovy.json.JsonSlurper().parseText(record.getText('UTF-8')).contrasts }
+        .mix(channel.fromList(files.contrasts ? [] : [[id: 'study', options: [:]]]))
+        .map { contrast -> [[id: contrast.id], files, withContrast(shared, contrast.options)] }
+
+    // The steps read the raw matrix themselves, so that a saved model carries its preparation.
+    OMICS_PREP(
+        ch_studies.map { meta, _files, options ->
+            [meta] + filesOf(files, cohorts) + [optionsFor(['omics-prep'], options + [horizon: null])]
+        }
+    )
+
+    ch_indeed = ch_studies.filter { _study -> 'indeed' in methods }
+    TEST_COHORT_DE(
+        ch_indeed
+            .join(OMICS_PREP.out.test_matrix)
+            .join(OMICS_PREP.out.test_samples)
+            .map { meta, _files, options, matrix, samples -> [meta, matrix, samples, [], forPreparedCohort(options)] }
+    )
+    INDEED(ch_indeed, TEST_COHORT_DE.out.de, given.shards ?: 1)
+    JDINAC(ch_studies.filter { _study -> 'jdinac' in methods }, given.shards ?: 1)
+
+    repeated = given.cv || given.y_randomise ? methods : []
+    ch_repeats = ch_studies
+        .combine(channel.fromList(repeated))
+        .map { meta, _files, options, method ->
+            def pairs = method == 'jdinac' ? files.pairs : null
+            [meta, method] + filesOf(files, cohorts) + [pairs ?: [], optionsFor([method], options + [label: null])]
+        }
+    INDEED_REPEATS(ch_repeats.filter { row -> row[1] == 'indeed' })
+    JDINAC_REPEATS(ch_repeats.filter { row -> row[1] == 'jdinac' })
+
+    // Each method's files make one folder for the report. What omics-prep left out goes with the first.
+    ch_results = INDEED.out.results
+        .mix(INDEED_REPEATS.out.results)
+        .map { meta, results -> [meta, [indeed: results]] }
+        .mix(JDINAC.out.results.mix(JDINAC_REPEATS.out.results).map { meta, results -> [meta, [jdinac: results]] })
+        .groupTuple(size: methods.size() + repeated.size())
+    DIFFNET_REPORT(
+        ch_studies
+            .join(ch_results)
+            .join(OMICS_PREP.out.record)
+            .join(OMICS_PREP.out.dropped)
+            .map { meta, _files, options, parts, record, dropped ->
+                def folders = methods.collect { method -> parts.collect { part -> part[method] ?: [] }.flatten() }
+                def study = filesOf(files, ['matrix', 'samples', 'annotations'])
+                [meta, folders[0] + [record, dropped], folders[1] ?: []] + study + [optionsFor(['diffnet-report'], options)]
+            }
+    )
+
+    OMICS_PREP.out.versions
+        .mix(INDEED.out.versions, JDINAC.out.versions, DIFFNET_REPORT.out.versions)
+        .map { versions -> versions.text }
+        .unique()
+        .collectFile(name: 'versions.yml', storeDir: given.outdir, sort: true)
+}
+
+// A contrast's blocking columns add to any covariates of the whole run.
+def withContrast(Map shared, Map contrast) {
+    def common = shared.covariates instanceof String ? shared.covariates.tokenize(',')*.trim() : shared.covariates
+    return shared + contrast + [covariates: ((common ?: []) + (contrast.covariates ?: [])).unique() ?: null]
+}
+
+// The options of de-test for a cohort that omics-prep has prepared. Ranks are taken within that cohort.
+def forPreparedCohort(Map options) {
+    def design = options.subMap(['group', 'case', 'control', 'covariates', 'pair', 'time', 'event', 'event_level', 'horizon', 'test'])
+    return optionsFor(['de-test'], design + [transform: options.transform == 'rank-normal' ? 'rank-normal' : 'none'])
+}

@@ -1,0 +1,59 @@
+process DE_TEST {
+    tag "${meta.id}"
+    label 'process_single'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/de.tsv"), emit: de
+    tuple val(meta), path("${prefix}/selected.txt"), emit: selected
+    tuple val(meta), path("${prefix}/de-test.json"), emit: record
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    de-test \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(de-test --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/{de.tsv,selected.txt,de-test.json}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(de-test --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}

@@ -1,0 +1,59 @@
+process GLASSO_FIT {
+    tag "${meta.id}"
+    label 'process_medium'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/networks.tsv"), emit: networks
+    tuple val(meta), path("${prefix}/lambda-cv.tsv"), emit: lambda_cv
+    tuple val(meta), path("${prefix}/glasso-fit.json"), emit: record
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    glasso-fit \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(glasso-fit --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/{networks.tsv,lambda-cv.tsv,glasso-fit.json}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(glasso-fit --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}

@@ -1,0 +1,69 @@
+process PERM_DIFFNET {
+    tag "${meta.id}${shard ? ' ' + shard : ''}"
+    label 'process_medium'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        path(fit, stageAs: 'input/fit/*'),
+        val(shard),
+        path(merge, stageAs: 'input/merge/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/edges.tsv"), emit: edges, optional: true
+    tuple val(meta), path("${prefix}/shard-*.npz"), emit: shard, optional: true
+    tuple val(meta), path("${prefix}/perm-diffnet.json"), emit: record, optional: true
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    def fit_arg = fit ? "--fit ${fit}" : ''
+    def shard_arg = shard ? "--shard ${shard}" : ''
+    def merge_arg = merge ? '--merge input/merge' : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    perm-diffnet \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        ${fit_arg} \\
+        ${shard_arg} \\
+        ${merge_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(perm-diffnet --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def files = shard ? "shard-${shard.replace('/', '-of-')}.npz" : '{edges.tsv,perm-diffnet.json}'
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/${files}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(perm-diffnet --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}

@@ -1,0 +1,73 @@
+process SURVIVAL_EVAL {
+    tag "${meta.id}"
+    label 'process_medium'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        path(test_matrix, stageAs: 'input/test_matrix/*'),
+        path(test_samples, stageAs: 'input/test_samples/*'),
+        path(ranking, stageAs: 'input/ranking/*'),
+        path(model, stageAs: 'input/model/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/cox-model.npz"), emit: model, optional: true
+    tuple val(meta), path("${prefix}/cox.tsv"), emit: coefficients, optional: true
+    tuple val(meta), path("${prefix}/risk.tsv"), emit: risk
+    tuple val(meta), path("${prefix}/survival-comparison.tsv"), emit: comparison, optional: true
+    tuple val(meta), path("${prefix}/survival-eval.json"), emit: record
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    def test_matrix_arg = test_matrix ? "--test-matrix ${test_matrix}" : ''
+    def test_samples_arg = test_samples ? "--test-samples ${test_samples}" : ''
+    def ranking_arg = ranking ? "--ranking ${ranking}" : ''
+    def model_arg = model ? "--model ${model}" : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    survival-eval \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        ${test_matrix_arg} \\
+        ${test_samples_arg} \\
+        ${ranking_arg} \\
+        ${model_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(survival-eval --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/{cox-model.npz,cox.tsv,risk.tsv,survival-comparison.tsv,survival-eval.json}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(survival-eval --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}

@@ -1,0 +1,117 @@
+include { ACTIVITY_SCORE                     } from '../../modules/activity_score'
+include { DE_TEST                            } from '../../modules/de_test'
+include { GLASSO_FIT                         } from '../../modules/glasso_fit'
+include { L1_CLASSIFY                        } from '../../modules/l1_classify'
+include { PERM_DIFFNET                       } from '../../modules/perm_diffnet'
+include { PERM_DIFFNET as PERM_DIFFNET_SHARD } from '../../modules/perm_diffnet'
+include { SURVIVAL_EVAL                      } from '../../modules/survival_eval'
+include { filesOf ; gatherShards ; optionsFor ; schemaParameters ; shardNames } from '../../functions/options'
+
+workflow INDEED {
+    take:
+    ch_studies      // [meta, files, options], as meta.yml describes them
+    ch_test_pvalues // [meta, de.tsv of the test cohort], for those studies that have one
+    shards          // how many tasks share the permutations
+
+    main:
+    def study = ['matrix', 'samples', 'features']
+    def cohorts = study + ['test_matrix', 'test_samples']
+
+    DE_TEST(
+        ch_studies.map { meta, files, options ->
+            def selecting = options.time ? [min_selected: 100] + options : options
+            [meta] + filesOf(files, study) + [optionsFor(['indeed', 'de-test'], selecting)]
+        }
+    )
+
+    // In a survival study, only the features that the Cox test selects enter the networks.
+    ch_networks = ch_studies
+        .join(DE_TEST.out.selected)
+        .map { meta, files, options, selected -> [meta, options.time ? files + [features: selected] : files, options] }
+        .branch { _meta, _files, options ->
+            sparse: (options.association ?: 'partial') == 'partial'
+            plain: true
+        }
+
+    GLASSO_FIT(
+        ch_networks.sparse.map { meta, files, options ->
+            [meta] + filesOf(files, study) + [optionsFor(['indeed', 'glasso-fit'], options)]
+        }
+    )
+
+    ch_tests = ch_networks.sparse
+        .join(GLASSO_FIT.out.record)
+        .mix(ch_networks.plain.map { network -> network + [[]] })
+        .map { meta, files, options, fit ->
+            def parts = shardNames(shards, options.permutations ?: schemaParameters().permutations['default'])
+            [meta, filesOf(files, study) + [fit], optionsFor(['indeed', 'perm-diffnet'], options + [lambda: null]), parts]
+        }
+
+    PERM_DIFFNET_SHARD(
+        ch_tests.flatMap { meta, inputs, json, parts -> parts.collect { part -> [meta] + inputs + [part, [], json] } }
+    )
+
+    PERM_DIFFNET(
+        ch_tests
+            .join(gatherShards(PERM_DIFFNET_SHARD.out.shard))
+            .mix(ch_tests.filter { _meta, _inputs, _json, parts -> !parts }.map { whole -> whole + [[]] })
+            .map { meta, inputs, json, _parts, done -> [meta] + inputs + [[], done, json] }
+    )
+
+    ACTIVITY_SCORE(
+        ch_studies
+            .join(PERM_DIFFNET.out.edges)
+            .join(PERM_DIFFNET.out.record)
+            .join(DE_TEST.out.de)
+            .join(ch_studies.join(ch_test_pvalues, remainder: true).map { row -> [row[0], row[3] ?: []] })
+            .map { meta, _files, options, edges, diffnet, pvalues, test_pvalues ->
+                [meta, edges, diffnet, pvalues, test_pvalues, optionsFor(['indeed', 'activity-score'], options)]
+            }
+    )
+
+    ch_ranked = ch_studies
+        .join(ACTIVITY_SCORE.out.ranking)
+        .branch { _meta, _files, options, _ranking ->
+            survival: options.time
+            classes: true
+        }
+
+    L1_CLASSIFY(
+        ch_ranked.classes.map { meta, files, options, ranking ->
+            [meta] + filesOf(files, cohorts) + [ranking, [], [], [], [], optionsFor(['indeed', 'l1-classify'], options)]
+        }
+    )
+
+    SURVIVAL_EVAL(
+        ch_ranked.survival.map { meta, files, options, ranking ->
+            [meta] + filesOf(files, cohorts) + [ranking, [], optionsFor(['indeed', 'survival-eval'], options)]
+        }
+    )
+
+    results = DE_TEST.out.results
+        .join(GLASSO_FIT.out.results.mix(ch_networks.plain.map { network -> [network[0], []] }))
+        .join(PERM_DIFFNET.out.results)
+        .join(ACTIVITY_SCORE.out.results)
+        .join(L1_CLASSIFY.out.results.mix(SURVIVAL_EVAL.out.results))
+        .map { row -> [row.head(), row.tail().flatten()] }
+
+    versions = DE_TEST.out.versions.mix(
+        GLASSO_FIT.out.versions,
+        PERM_DIFFNET.out.versions,
+        ACTIVITY_SCORE.out.versions,
+        L1_CLASSIFY.out.versions,
+        SURVIVAL_EVAL.out.versions,
+    )
+
+    edges = PERM_DIFFNET.out.edges
+    ranking = ACTIVITY_SCORE.out.ranking
+    model = L1_CLASSIFY.out.classifier.mix(SURVIVAL_EVAL.out.model)
+
+    // Emitted by name, since the strict parser of Nextflow 25.04.0 loses an assignment made here.
+    emit:
+    edges
+    ranking
+    model
+    results
+    versions
+}

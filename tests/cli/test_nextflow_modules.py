@@ -1,0 +1,141 @@
+"""The Nextflow modules and the schema name only options, defaults and outputs that the executables have."""
+
+import json
+import re
+import runpy
+import tomllib
+from contextlib import chdir
+from fnmatch import filter as matching
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from netmarker.chains.indeed import MIN_SELECTED
+from netmarker.cli.main import netmarker
+
+ROOT = Path(__file__).parents[2]
+PIPELINE = ROOT / "nextflow"
+MODULES = {path.parent.name: path.read_text() for path in sorted(PIPELINE.glob("modules/*/main.nf"))}
+SCHEMA = runpy.run_path(str(PIPELINE / "update_schema.py"))
+
+STUDY = "--matrix diffnet-simulate-0/matrix.tsv --samples diffnet-simulate-0/samples.tsv"
+COHORTS = f"{STUDY} --test-matrix diffnet-simulate-0/test-matrix.tsv"
+COHORTS += " --test-samples diffnet-simulate-0/test-samples.tsv"
+NETWORKS = f"{STUDY} --case case --lambda 0.2 --permutations 10"
+ENSEMBLE = f"{STUDY} --case case --densities kde-pairs-0/densities.npz"
+RANKED = f"{COHORTS} --ranking activity-score-0/ranking.tsv --random-sets 1"
+EDGES = "--edges perm-diffnet-0/edges.tsv --pvalues de-test-0/de.tsv"
+# Between them, a command's runs write every file that it can.
+RUNS = {
+    "diffnet-simulate": ["--n-features 5 --n-per-group 30"],
+    "contrasts": ["--contrasts contrasts.csv"],
+    "omics-prep": [STUDY, COHORTS],
+    "de-test": [f"{STUDY} --case case"],
+    "glasso-fit": [STUDY, f"{STUDY} --lambda 0.2"],
+    "perm-diffnet": [NETWORKS, f"{NETWORKS} --shard 1/2"],
+    "activity-score": [EDGES, f"{EDGES} --test-pvalues de-test-0/de.tsv"],
+    "kde-pairs": [f"{STUDY} --case case --splits 2"],
+    "l1-classify": [f"{RANKED} --case case", ENSEMBLE, f"{ENSEMBLE} --shard 1/2"],
+    "survival-eval": [
+        f"{RANKED} --time time --event event",
+        f"{STUDY} --model survival-eval-0/cox-model.npz",
+    ],
+    "diffnet-report": ["--results de-test-0"],
+    "indeed": [f"{NETWORKS} --cv 2 --random-sets 1 --no-report"],
+    "jdinac": [f"{COHORTS} --case case --splits 2 --y-randomise 1 --no-report"],
+}
+
+
+def commands_of(module):
+    if module == "netmarker_repeats":
+        return ["indeed", "jdinac"]
+    return [module.removeprefix("netmarker_").replace("_", "-")]
+
+
+def flags_of(module):
+    return {
+        flag for name in commands_of(module) for each in netmarker.commands[name].params for flag in each.opts
+    }
+
+
+def meta_of(module):
+    return yaml.safe_load((PIPELINE / "modules" / module / "meta.yml").read_text())
+
+
+def outputs_of(module):
+    """For each channel of results: its pattern of file names, and whether it is optional."""
+    found = re.findall(r'path\("\$\{prefix\}/(.+?)"\), emit: (\w+)(, optional: true)?', MODULES[module])
+    return {name: (pattern, bool(optional)) for pattern, name, optional in found}
+
+
+def test_every_executable_has_a_module():
+    scripts = set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"])
+    assert scripts - {name for module in MODULES for name in commands_of(module)} == {"netmarker"}
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_a_module_names_only_its_executables_options(module):
+    script, meta = MODULES[module], meta_of(module)
+    assert re.search(
+        rf"^    (netmarker )?({commands_of(module)[0]}|\$\{{method\}}) \\\\$", script, re.MULTILINE
+    )
+    named = set(re.findall(r"(?<![\w-])--[a-z][\w-]*", script + json.dumps(meta)))
+    for entry in meta["input"][0]:
+        example = json.loads(entry.get("options", {}).get("example", "{}"))
+        named |= {f"--{key.replace('_', '-')}" for key in example}
+    assert {"--out", "--threads"} <= named <= flags_of(module)
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_meta_yml_describes_the_modules_channels_and_leaves_defaults_to_the_executable(module):
+    meta, inputs = meta_of(module), MODULES[module].split("input:")[1].split("output:")[0]
+    assert [name for entry in meta["input"][0] for name in entry] == re.findall(
+        r"(?:val|path)\((\w+)", inputs
+    )
+    assert list(meta["output"]) == re.findall(r"emit: (\w+)", MODULES[module])
+    for name, (pattern, _) in outputs_of(module).items():
+        assert list(meta["output"][name][0][1]) == ["${prefix}/" + pattern]
+    assert "default" not in json.dumps(meta).lower()
+    assert not re.search(r"--[\w-]+ +\d", MODULES[module])
+
+
+def test_the_executables_write_the_modules_outputs(tmp_path):
+    (tmp_path / "contrasts.csv").write_text("id,variable,reference,target\na,group,control,case\n")
+    written = {name: [] for name in RUNS}
+    with chdir(tmp_path):
+        for name, runs in RUNS.items():
+            for number, arguments in enumerate(runs):
+                out = f"{name}-{number}"
+                result = CliRunner().invoke(netmarker, f"{name} {arguments} --threads 1 --out {out}")
+                assert result.exit_code == 0, result.output
+                written[name].append([path.name for path in Path(out).iterdir()])
+    for module in MODULES:
+        runs = [files for name in commands_of(module) for files in written[name]]
+        for pattern, optional in outputs_of(module).values():
+            choices = pattern.strip("{}").split(",")
+            assert all(any(matching(files, choice) for files in runs) for choice in choices), (
+                module,
+                pattern,
+            )
+            assert optional or all(any(matching(files, each) for each in choices) for files in runs), pattern
+
+
+def test_the_schema_has_the_executables_types_and_defaults():
+    """Help texts may lag behind, and so may a new option."""
+
+    def parameters(schema):
+        return {
+            name: {key: value for key, value in entry.items() if key != "description"}
+            for section in schema["$defs"].values()
+            for name, entry in section["properties"].items()
+        }
+
+    kept = parameters(json.loads((PIPELINE / "nextflow_schema.json").read_bytes()))
+    current = parameters(SCHEMA["schema"]())
+    assert kept == {name: current.get(name) for name in kept}, "Run python nextflow/update_schema.py"
+
+
+def test_the_survival_subworkflow_selects_as_many_features_as_the_chain():
+    assert f"[min_selected: {MIN_SELECTED}]" in (PIPELINE / "subworkflows/indeed/main.nf").read_text()

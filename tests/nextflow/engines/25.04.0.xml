@@ -1,0 +1,30 @@
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>netmarker</groupId>
+  <artifactId>nextflow-engine</artifactId>
+  <version>25.04.0</version>
+  <dependencies>
+    <!-- Maven Central has no 25.04 release whole, hence the mix. -->
+    <dependency>
+      <groupId>io.nextflow</groupId>
+      <artifactId>nextflow</artifactId>
+      <version>25.04.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.seqera</groupId>
+          <artifactId>lib-trace</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.nextflow</groupId>
+      <artifactId>nf-commons</artifactId>
+      <version>25.04.4</version>
+    </dependency>
+    <dependency>
+      <groupId>io.nextflow</groupId>
+      <artifactId>nf-httpfs</artifactId>
+      <version>25.04.4</version>
+    </dependency>
+  </dependencies>
+</project>

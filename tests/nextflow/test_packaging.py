@@ -1,0 +1,95 @@
+"""Lint, help, the checks of parameters, the stubs, and use from a git URL or from another pipeline."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+HERE = Path(__file__).parent
+GOOD = {"matrix": "data/matrix.tsv", "case": "case", "outdir": "out"}
+VERDICTS = [
+    ({"top-variable": "5", "maxQ": 0.1, "refit": "false", "covariates": ["a", "b"]}, "accepted"),
+    ({"permutation": 10}, "There is no parameter --permutation. Did you mean --permutations?"),
+    ({"matrix": None}, "Give the measurements with --matrix"),
+    ({"outdir": None}, "--outdir"),
+    ({"samples": "absent.tsv"}, "--samples: there is no file absent.tsv."),
+    ({"case": None}, "Name the groups to compare"),
+    ({"case": ["a", "b"]}, "--case takes a single value."),
+    ({"method": "all"}, "--method is one of indeed, jdinac, both, not 'all'."),
+    ({"shards": "2.5"}, "--shards takes a whole number, not '2.5'."),
+    ({"shards": "0"}, "--shards must be at least 1, not 0."),
+    ({"max_q": "5"}, "--max_q must be at most 1, not 5."),
+    ({"ridge": 1}, "--ridge must be less than 1, not 1."),
+    ({"refit": "no"}, "--refit is true or false, not 'no'."),
+    ({"contrasts": "data/samples.tsv"}, "Leave out --group, --case"),
+    ({"horizon": 5, "time": "time"}, "needs both --time and --event"),
+    ({"test_samples": "data/test-samples.tsv"}, "--test_samples needs --test_matrix"),
+    ({"test_matrix": "data/test-matrix.tsv", "cv": 5}, "either a test cohort or --cv"),
+    ({"y_randomise": 5}, "--y_randomise needs samples to score on"),
+]
+
+
+def test_lint_finds_nothing(strict):
+    process = strict.start("lint", strict.root / "nextflow", strict.root / "nextflow.config", HERE)
+    output, _ = process.communicate()
+    assert process.returncode == 0, output
+    assert "files had no errors" in output
+
+
+def test_help_lists_the_parameters_and_starts_no_task(strict):
+    run = strict.run("--help")
+    assert "--permutations <integer>" in run.output and "Default: 1000." in run.output
+    assert not run.trace
+
+
+def test_a_misspelt_parameter_stops_the_run_before_any_task(oldest):
+    run = oldest.run("-profile", "test", "--permutaions", "10", fails=True)
+    assert "Did you mean --permutations?" in run.output
+    assert not run.trace
+
+
+def test_each_faulty_parameter_is_named(strict, folder):
+    (folder / "cases.json").write_text(json.dumps([GOOD | change for change, _ in VERDICTS]))
+    output = strict.run("--cases", "cases.json", script=HERE / "refusals.nf").output
+    verdicts = [line for line in output.splitlines() if line.startswith("VERDICT")]
+    for verdict, (_, expected) in zip(verdicts, VERDICTS, strict=True):
+        assert expected in verdict
+
+
+def test_the_stubs_run_from_a_git_url(strict, folder):
+    clone, bare = folder.parent / "clone", folder.parent / "netmarker.git"
+    shutil.copytree(strict.root / "nextflow", clone / "nextflow")
+    shutil.copytree(folder / "data", clone / "test-data")
+    shutil.copy(strict.root / "nextflow.config", clone)
+    git = ["git", "-C", clone, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in ("init -b main", "add .", "commit -m pipeline", f"clone --bare . {bare}"):
+        subprocess.run([*git, *command.split()], check=True, capture_output=True)
+    strict.without_containers()
+    strict.environment["NXF_OFFLINE"] = "false"
+
+    # There are only eight splits to share out, and plain correlations need no glasso-fit.
+    arguments = ["-profile", "test", "-stub", "--outdir", "out", "--shards", "9", "--association", "pearson"]
+    done = strict.run(*arguments, script=f"file://{bare}").tasks("COMPLETED")
+    assert sum("PERM_DIFFNET_SHARD" in name for name in done) == 9
+    assert sum("L1_CLASSIFY_SHARD" in name for name in done) == 8
+    assert not any("GLASSO_FIT" in name for name in done)
+    assert (folder / "out/report/study/report.html").exists()
+
+
+def test_another_pipeline_can_include_modules_and_a_subworkflow(oldest, folder):
+    if oldest.profile == "podman":
+        # Nextflow's Docker support is exercised too, with podman answering to that name.
+        (folder.parent / "docker").symlink_to(shutil.which("podman"))
+        oldest.environment["PATH"] = f"{folder.parent}{os.pathsep}{os.environ['PATH']}"
+    config = f"""
+    docker.enabled = true
+    process {{
+        withName: '.*' {{ container = '{oldest.image}' }}
+        withName: DIFFNET_SIMULATE {{ ext.args = '--n-per-group 30' }}
+        withName: OMICS_PREP {{ ext.prefix = 'joined' }}
+    }}
+    """
+    output = oldest.run(script=HERE / "reuse.nf", config=config).output
+    assert "theirs: joined has 12 features" in output
+    assert "theirs: 60 predictions" in output

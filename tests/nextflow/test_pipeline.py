@@ -1,0 +1,161 @@
+"""Whole runs in the image, each held against the chain that it spreads over tasks."""
+
+import json
+import os
+import signal
+import time
+
+import pandas as pd
+
+from netmarker import __version__
+
+TRAINING = ["--matrix", "data/matrix.tsv", "--samples", "data/samples.tsv"]
+COHORTS = [*TRAINING, "--test-matrix", "data/test-matrix.tsv", "--test-samples", "data/test-samples.tsv"]
+LEVELS = ["Crohn's β >5%", '$(id) `id` "x" \\n', "007"]
+
+
+def settings_of(path):
+    return json.loads(path.read_bytes())["settings"]
+
+
+def relabel(folder, groups):
+    sheet = pd.read_csv(folder / "data/samples.tsv", sep="\t", dtype=str)
+    sheet.assign(group=groups(sheet)).to_csv(folder / "data/samples.tsv", sep="\t", index=False)
+
+
+def test_four_shards_give_the_chains_tables_though_one_fails_once(oldest, folder):
+    fail_once = """
+    process { withName: PERM_DIFFNET_SHARD {
+        beforeScript = { task.index == 2 && task.attempt == 1 ? 'exit 137' : 'true' }
+    } }
+    process.resourceLimits = [cpus: 1, memory: 7.GB]
+    executor.memory = 64.GB
+    trace.fields = 'name,status,attempt,memory'
+    """
+    run = oldest.run("-profile", f"test,{oldest.profile}", "--outdir", "out", config=fail_once)
+
+    (failed,) = run.tasks("FAILED")
+    tries = {task["attempt"]: task["memory"] for task in run.trace if task["name"] == failed}
+    assert tries == {"1": "6 GB", "2": "7 GB"}
+    assert sum("PERM_DIFFNET_SHARD" in name for name in run.tasks("COMPLETED")) == 4
+    assert sum("L1_CLASSIFY_SHARD" in name for name in run.tasks("COMPLETED")) == 4
+
+    study = [*COHORTS, "--case", "case", "--no-report", "--quiet"]
+    oldest.in_image("netmarker", "indeed", *study, "--top", 15, "--permutations", 200, "--out", "indeed")
+    oldest.in_image("netmarker", "jdinac", *study, "--splits", 8, "--max-pairs", 100, "--out", "jdinac")
+    oldest.assert_same_tables("out/indeed/study", "indeed", ["edges.tsv", "ranking.tsv", "replication.tsv"])
+    oldest.assert_same_tables("out/jdinac/study", "jdinac", ["pair-edges.tsv", "predictions.tsv"])
+    page = (folder / "out/report/study/report.html").read_text()
+    assert "JDINAC" in page and "INDEED" in page
+    assert list((folder / "out/report/study/figures").glob("*.svg"))
+    assert not list((folder / "out").rglob("shard-*"))
+    assert f"netmarker: {__version__}" in (folder / "out/versions.yml").read_text()
+
+
+def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, folder):
+    relabel(folder, lambda sheet: [LEVELS[number % 3] for number in range(len(sheet))])
+    matrix = (folder / "data/matrix.tsv").rename(folder / "data/it's (my) matrix [1] & more.tsv")
+    contrasts = pd.DataFrame(
+        [["first", "group", LEVELS[1], LEVELS[0], ""], ["007", "group", LEVELS[0], LEVELS[2], "age;sex"]],
+        columns=["id", "variable", "reference", "target", "blocking"],
+    )
+    arguments = [
+        *("-profile", strict.profile, "--outdir", "my results", "--contrasts", "my contrasts.csv"),
+        *("--matrix", matrix, "--samples", "data/samples.tsv", "--top-variable", 12, "--permutations", 40),
+        *("--shards", 2, "--leave_one_out", "false"),
+    ]
+    # The ranking's task waits while this file exists, so that the run is always killed at one place.
+    hold = folder / "hold"
+    config = f"""
+    process.resourceLimits = [cpus: 1, memory: 1.GB]
+    process {{
+        withName: ACTIVITY_SCORE {{
+            beforeScript = 'if [ -e "{hold}" ]; then sleep 2; echo held > "{hold}"; sleep 300; exit 1; fi'
+        }}
+        withName: DIFFNET_REPORT {{ ext.when = false }}
+    }}
+    """
+
+    contrasts[:1].to_csv(folder / "my contrasts.csv", index=False)
+    hold.touch()
+    with strict.start_run(*arguments, config=config) as process:
+        try:
+            while not hold.read_text():
+                assert process.poll() is None, process.stdout.read()
+                time.sleep(0.2)
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+    hold.unlink()
+
+    resumed = strict.run(*arguments, "-resume", config=config)
+    redone = set(resumed.tasks("COMPLETED")) - {"OMICS_PREP (first)"}  # Nothing before the kill waits for it.
+    assert redone == {"INDEED:ACTIVITY_SCORE (first)", "INDEED:L1_CLASSIFY (first)"}
+
+    contrasts.to_csv(folder / "my contrasts.csv", index=False)
+    extended = strict.run(*arguments, "-resume", config=config)
+    assert extended.tasks("CACHED") == sorted(
+        task["name"] for task in resumed.trace if "(first" in task["name"]
+    )
+    assert [name for name in extended.tasks("COMPLETED") if "(007" not in name] == [
+        "NETMARKER_CONTRASTS (contrasts)"
+    ]
+
+    first = settings_of(folder / "my results/indeed/first/l1-classify.json")
+    assert (first["case"], first["control"], first["leave_one_out"]) == (LEVELS[0], LEVELS[1], False)
+    strict.in_image(
+        *("netmarker", "indeed", "--matrix", matrix.relative_to(folder), "--samples", "data/samples.tsv"),
+        *("--case", "007", "--control", LEVELS[0], "--covariates", "age,sex", "--top-variable", 12),
+        *("--permutations", 40, "--no-report", "--quiet", "--out", "chain"),
+    )
+    strict.assert_same_tables("my results/indeed/007", "chain", ["edges.tsv", "predictions.tsv"])
+
+
+def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, folder):
+    sheet = pd.read_csv(folder / "data/samples.tsv", sep="\t", dtype=str)
+    sheet["event"] = sheet.event.map({"1": LEVELS[0], "0": "007"})
+    sheet.rename(columns={"time": "$(id) years"}).to_csv(folder / "data/samples.tsv", sep="\t", index=False)
+    shared = {"time": "$(id) years", "event": "event", "event_level": LEVELS[0], "horizon": 5, "cv": 2}
+    own = {
+        "indeed": {"permutations": 40, "min_selected": 12, "random_sets": 2, "lambda": 0.2},
+        "jdinac": {"splits": 4, "max_pairs": 20},
+    }
+    (folder / "run.json").write_text(json.dumps(shared | own["indeed"] | own["jdinac"] | {"method": "both"}))
+    strict.run(
+        *("-profile", strict.profile, "-params-file", "run.json", *TRAINING, "--outdir", "out"),
+        config="process.resourceLimits = [cpus: 1, memory: 1.GB]",
+    )
+
+    for method, table in (("indeed", "cox.tsv"), ("jdinac", "pair-edges.tsv")):
+        (folder / "chain.json").write_text(json.dumps(shared | own[method]))
+        strict.in_image(
+            "netmarker",
+            method,
+            *TRAINING,
+            "--params",
+            "chain.json",
+            "--no-report",
+            "--quiet",
+            "--out",
+            method,
+        )
+        strict.assert_same_tables(f"out/{method}/study", method, [table])
+        assert (folder / f"out/{method}/study/cv.json").read_bytes() == (
+            folder / method / "cv.json"
+        ).read_bytes()
+    report = json.loads((folder / "out/report/study/diffnet-report.json").read_bytes())
+    assert {name.rsplit("-", 1)[0] for name in report["inputs"]} >= {"cv", "jdinac-cv", "cox-model"}
+
+
+def test_levels_on_the_command_line_stay_text_and_a_wrong_one_gets_the_executables_message(oldest, folder):
+    relabel(folder, lambda sheet: sheet.group.map({"case": "1", "control": "007"}))
+    only_de = "process { withName: '.*(PREP|GLASSO_FIT)' { ext.when = false } }"
+    arguments = ["-profile", oldest.profile, *TRAINING, "--outdir", "out", "--case", "1"]
+
+    oldest.run(*arguments, "--control", "007", config=only_de)
+    settings = settings_of(folder / "out/indeed/study/de-test.json")
+    assert (settings["case"], settings["control"]) == ("1", "007")
+
+    wrong = oldest.run(*arguments, "--control", "healthy", config=only_de, fails=True)
+    assert "samples.tsv, column 'group': no level 'healthy'" in wrong.output
+    assert wrong.tasks("FAILED") == ["INDEED:DE_TEST (study)"]
