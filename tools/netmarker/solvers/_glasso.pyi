@@ -4,5 +4,5 @@ from numpy.typing import NDArray
 from netmarker.arrays import Floats, Ints
 
 def solve(
-    correlation: Floats, penalty: float, tolerance: float, /
+    correlation: Floats, penalty: float, tolerance: float, single: bool, /
 ) -> tuple[Ints, Floats, Floats, NDArray[np.floating]] | None: ...

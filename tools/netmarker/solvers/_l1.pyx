@@ -1,163 +1,278 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
-"""Proximal Newton for L1-penalised logistic and Cox models."""
+"""L1-penalised models of one matrix, each on its own samples, taken down the penalties side by side.
+
+A fold is a set of zero weights, so the columns are stored once, and one pass over them screens every fold.
+"""
 
 import numpy as np
 
+cimport cython
+from cython cimport floating
+from libc.math cimport INFINITY, copysign, exp, fabs, isfinite, log, sqrt
 from libc.stdint cimport int64_t
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
-from netmarker.solvers.vectors cimport add_scaled, dot, padded
+from netmarker.solvers.vectors cimport (
+    PAD, add_scaled, allocate, combine, combine_four, dot, gram_lasso, outside, padded
+)
 
+
+cdef void* claim(size_t size) except NULL nogil:
+    cdef void* block = allocate(size)
+    if block == NULL:
+        with gil:
+            raise MemoryError("No memory for an L1 path.")
+    return block
+
+
+include "columns.pxi"
 include "likelihoods.pxi"
+include "prox_newton.pxi"
+
+cdef double LONGEST_STEP = 0.8  # a penalty below this share of the last one is reached in stages
+cdef double SUREST = log(1e5 - 1)  # held-out log odds are cut off, as in cv.glmnet
 
 
+@cython.no_gc_clear  # __dealloc__ reads memory that `arrays` owns
 cdef class Models:
+    """Model 0 has all samples, and model k leaves out fold k - 1. All but `x` is in the order of `order`."""
+
+    cdef Columns columns
     cdef Likelihood likelihood
-    cdef double[:, ::1] x, weight, predictor, residual, beta, scale, gradient, work
-    cdef double[::1] outcome, intercept, losses
-    cdef int64_t[::1] last_tied
-    cdef object mean, spread
-    cdef Py_ssize_t free
+    cdef Scratch scratch
+    cdef Model* models
+    cdef Py_ssize_t count
+    cdef Py_ssize_t rounded  # the count as project() needs it
     cdef double ridge
+    cdef double reached, last_step  # the lasso part of the last penalty, and the log of its fall
+    cdef float* vectors  # samples x models
+    cdef float* factors  # models x columns: 1 / standard deviation on the model's samples
+    cdef float* scores  # models x columns: the gradient, standardised on the model's samples
+    cdef float* zeros
+    cdef double* direction
+    cdef int* found
+    cdef char* taken
+    cdef list arrays  # owns what the pointers point to
 
-    def __init__(self, x, order, covariates, outcome, last_tied, fold, ridge):
-        n, length = len(order), padded(len(order))
-        x = x[order].astype(float)
-        self.mean, self.spread = x.mean(0), x.std(0)
-        self.spread[self.spread <= 1e-13 * abs(self.mean)] = np.inf
-        self.free, self.ridge = covariates.shape[1], ridge
-        z = np.zeros((self.free + x.shape[1], length))
-        z[:, :n] = np.vstack([covariates.T, ((x - self.mean) / self.spread).T])
-        count = 1 if fold is None else fold.max() + 2
-        weight = np.zeros((count, length))
-        weight[:, :n] = 1 if fold is None else fold != np.arange(-1, count - 1)[:, None]
-        weight /= weight.sum(1, keepdims=True)
-        variance = weight @ (z * z).T - (weight @ z.T) ** 2
-        scale = np.where(variance > 1e-10, np.sqrt(abs(variance)), 1e30)
-        scale[:, :self.free] = 0
-        self.x, self.weight, self.scale, self.outcome = z, weight, scale, outcome
-        self.predictor, self.residual = np.zeros((2, count, length))
-        self.beta, self.gradient = np.zeros((2, count, len(z)))
-        self.intercept, self.losses = np.zeros((2, count))
-        self.work = np.zeros((6, length))
-        self.likelihood = Likelihood(n, length, &self.outcome[0], NULL, &self.work[0, 0], &self.work[1, 0], &self.work[2, 0], &self.work[3, 0])
+    def __init__(self, x, order, covariates, outcome, last_tied, training, double ridge):
+        cdef Py_ssize_t n = len(order), length = padded(n), width = (x.shape[1] + PANEL - 1) // PANEL * PANEL
+        cdef Py_ssize_t m, a
+        cdef Model* model
+        self.arrays, self.ridge = [x], ridge
+        self.models = <Model*>self.room(len(training) * sizeof(Model))
+        self.count = len(training)
+        self.rounded = 1 if self.count == 1 else (self.count + 3) // 4 * 4
+        self.columns = Columns(
+            <const char*><size_t>x.ctypes.data, x.strides[0], x.strides[1], x.dtype == np.float32,
+            <int64_t*>self.hold(order, np.int64), n, x.shape[1], width, <double*>self.room(8 * width),
+            <double*>self.room(8 * width), <float*>self.room(4 * width * n), <double**>self.room(8 * width),
+        )
+        self.likelihood = Likelihood(
+            n, length, <double*>self.hold(outcome, float), NULL, <double*>self.room(8 * length),
+            <double*>self.room(8 * length), <double*>self.room(8 * length), 0, 0,
+        )
         if last_tied is not None:
-            self.last_tied = last_tied
-            self.likelihood.last_tied = &self.last_tied[0]
-        else:
-            cases = np.clip(weight[:, :n] @ outcome, 1e-9, 1 - 1e-9)
-            self.intercept = np.log(cases / (1 - cases))
-            np.asarray(self.predictor)[:] = np.asarray(self.intercept)[:, None]
-        self.losses[0] = evaluate(&self.likelihood, &self.weight[0, 0], &self.predictor[0, 0], &self.residual[0, 0])
+            self.likelihood.last_tied = <int64_t*>self.hold(last_tied, np.int64)
+        self.vectors = <float*>self.room(4 * n * self.rounded)
+        self.factors = <float*>self.room(4 * width * self.rounded)
+        self.scores = <float*>self.room(4 * width * self.rounded)
+        self.zeros, self.found = <float*>self.room(4 * width), <int*>self.room(4 * width)
+        self.direction, self.taken = <double*>self.room(8 * 3 * length), <char*>self.room(width)
 
-    def fit_covariates(self):
-        return self.fit(1e3, 1e-11)
+        weights = training / training.sum(axis=1, keepdims=True)
+        cases = (weights * outcome).sum(axis=1).clip(1e-9, 1 - 1e-9)
+        cdef double* weight = <double*>self.hold(weights, float)
+        cdef double* free_columns = <double*>self.hold(covariates.T, float)
+        cdef double* fitted = <double*>self.room(8 * 2 * length * self.count)
+        for m in range(self.count):
+            model = &self.models[m]
+            model.weight, model.predictor = weight + m * length, fitted + 2 * m * length
+            model.residual = model.predictor + length
+            model.intercept = log(cases[m] / (1 - cases[m])) if last_tied is None else 0
+            for a in range(n):
+                model.predictor[a] = model.intercept
+            for a in range(covariates.shape[1]):
+                append(model, -1, free_columns + a * length, 1)
+        self.models.loss = evaluate(&self.likelihood, weight, self.models.predictor, self.models.residual)
 
-    def fit(self, double penalty, double tolerance):
-        for m in range(len(self.losses)):
-            while True:
-                scale = np.asarray(self.scale[m])
-                beta = np.asarray(self.beta[m])
-                active = np.flatnonzero((scale == 0) | (beta != 0) | (np.abs(self.gradient[m]) > 0.9 * penalty * (1 - self.ridge) * scale))
-                if not self.newton(m, active, penalty * (1 - self.ridge) * scale[active], np.where(scale == 0, 1e-7, penalty * self.ridge * scale ** 2)[active], max(penalty * tolerance, 1e-8)):
-                    return False
-                np.asarray(self.gradient)[m] = gradient = np.asarray(self.x) @ np.asarray(self.residual[m])
-                gradient[active] = 0
-                if np.all(abs(gradient) <= penalty * (1 - self.ridge) * scale * (1 + tolerance)):
-                    break
+        cdef double* block = <double*>self.room(8 * n * PANEL)
+        with nogil:
+            if not standardise(&self.columns, block):
+                raise ValueError("The columns hold a value that is not finite.")
+            self.scale_folds(<float*>block)
+
+    def __dealloc__(self):
+        cdef Py_ssize_t i
+        for i in range(self.count):
+            free(self.models[i].terms)
+        for i in range(self.columns.count):
+            free(self.columns.exact[i])
+        free(self.scratch.memory)
+
+    cdef void* room(self, size_t size) except NULL:
+        """Zeroed memory that starts on a cache line, and lasts as long as the models."""
+        cdef unsigned char[::1] block = np.zeros(size + 64, np.uint8)
+        self.arrays.append(block.base)
+        return &block[(-<size_t>&block[0]) % 64]
+
+    cdef void* hold(self, values, dtype) except NULL:
+        """A lasting copy of one or more vectors over the samples, each padded with zeros."""
+        copy = np.zeros((*values.shape[:values.ndim - 1], padded(values.shape[values.ndim - 1])), dtype)
+        copy[..., :values.shape[values.ndim - 1]] = values
+        self.arrays.append(copy)
+        return <void*><size_t>copy.ctypes.data
+
+    cdef int scale_folds(self, float* squares) except -1 nogil:
+        """Standardise within each fold too, as a fit of its samples alone would."""
+        cdef Py_ssize_t n = self.columns.samples, width = self.columns.width, m, i, j, first
+        cdef float* panel
+        cdef float variance
+        for m in range(self.count):
+            for i in range(n):
+                self.vectors[i * self.rounded + m] = <float>self.models[m].weight[i]
+        for j in range(width // PANEL if self.count > 1 else 0):
+            first = j * PANEL
+            panel = self.columns.panels + first * n
+            for i in range(n * PANEL):
+                squares[i] = panel[i] * panel[i]
+            project(panel, n, self.vectors, self.rounded, self.scores + first, width)
+            project(squares, n, self.vectors, self.rounded, self.factors + first, width)
+        for j in range(width):
+            self.factors[j] = self.columns.factors[j] != 0
+        for m in range(1, self.count):
+            for j in range(self.columns.count):
+                i = m * width + j
+                variance = self.factors[i] - self.scores[i] * self.scores[i]
+                if variance > 0.01:
+                    self.factors[i] = <float>(1 / sqrt(variance))
+                elif self.factors[j] != 0:  # too near zero for floats
+                    self.factors[i] = <float>exact_factor(&self.columns, j, self.models[m].weight)
+        return 0
+
+    cdef void screen(self) noexcept nogil:
+        """Renew the gradient of every column in every model."""
+        cdef Py_ssize_t n = self.columns.samples, width = self.columns.width, m, i, first
+        for m in range(self.count):
+            for i in range(n):
+                self.vectors[i * self.rounded + m] = <float>(
+                    self.models[m].residual[i] if fabs(self.models[m].residual[i]) > 1e-20 else 0
+                )  # denormal floats are slow
+        for i in range(width // PANEL):
+            first = i * PANEL
+            project(self.columns.panels + first * n, n, self.vectors, self.rounded, self.scores + first, width)
+        for i in range(self.count * width):
+            self.scores[i] *= self.factors[i]
+
+    cdef Py_ssize_t admit(self, Py_ssize_t m, double bound) except -1 nogil:
+        """Add to a model's working set the columns whose gradient exceeds the bound. Return how many."""
+        cdef Model* model = &self.models[m]
+        cdef Py_ssize_t width = self.columns.width, before = model.count, a, j
+        cdef Term* term
+        for term in model.terms[:before]:
+            if term.index >= 0:
+                self.taken[term.index] = True
+        for a in range(outside(self.scores + m * width, self.zeros, max(bound, FINEST), self.found, width)):
+            j = self.found[a]
+            if not self.taken[j]:
+                append(model, j, column(&self.columns, j), self.factors[m * width + j])
+        for term in model.terms[:before]:
+            if term.index >= 0:
+                self.taken[term.index] = False
+        return model.count - before
+
+    cdef bint refit(self, Py_ssize_t m, double lasso, double tolerance) except -1 nogil:
+        return minimise(
+            &self.models[m], &self.likelihood, &self.scratch, self.direction, lasso,
+            lasso * self.ridge / (1 - self.ridge), lasso * tolerance,
+        )
+
+    cdef bint descend(self, double lasso, double tolerance) except -1 nogil:
+        """Fit the columns that the strong rule keeps, then any others that break the optimality conditions."""
+        cdef Py_ssize_t m
+        cdef double step = max(log(self.reached / lasso), 0)
+        cdef bint changed = True
+        for m in range(self.count):
+            extrapolate(&self.models[m], min(step / self.last_step, 1) if self.last_step else 0)
+            self.admit(m, min(2 * lasso - self.reached, lasso))
+            if not self.refit(m, lasso, tolerance):
+                return False
+        while changed:
+            self.screen()
+            changed = False
+            for m in range(self.count):
+                if self.admit(m, lasso * (1 + tolerance)):
+                    changed = True
+                    if not self.refit(m, lasso, tolerance):
+                        return False
+        self.reached, self.last_step = min(lasso, self.reached), step
         return True
 
-    cdef bint newton(self, Py_ssize_t m, int64_t[::1] active, double[::1] l1, double[::1] l2, double tolerance):
-        cdef Py_ssize_t k = len(active), length = self.likelihood.length, a, i, turn, step
-        cdef float[:, ::1] z = np.zeros((k + 1, length), np.float32)
-        cdef double[:, ::1] v = np.zeros((6, k + 1))
-        cdef double *g = &v[0, 0]
-        cdef double *h = &v[1, 0]
-        cdef double *new = &v[2, 0]
-        cdef double *centres = &v[3, 0]
-        cdef double **columns = <double**>&v[4, 0]
-        cdef double *old = &v[5, 0]
-        cdef double *eta = &self.predictor[m, 0]
-        cdef double *r = &self.residual[m, 0]
-        cdef double *direction = &self.work[4, 0]
-        cdef double *trial = &self.work[5, 0]
-        cdef double worst, t, u, most, shift, total, slope, before, after, size, loss
+    def fit_covariates(self):
+        """Start the paths. Return whether every model converged."""
+        cdef Py_ssize_t m
+        cdef bint converged = True
         with nogil:
-            for a in range(k):
-                columns[a] = &self.x[active[a], 0]
-                old[a] = self.beta[m, active[a]]
-            loss = evaluate(&self.likelihood, &self.weight[m, 0], eta, r)
-            for step in range(200):
-                slope = total = 0
-                if self.likelihood.last_tied == NULL:
-                    for i in range(length):
-                        slope += r[i]
-                        total += self.likelihood.curvature[i]
-                worst, before = fabs(slope), loss
-                for a in range(k):
-                    g[a] = dot(columns[a], r, length)
-                    t = g[a] + l2[a] * old[a]
-                    worst = max(worst, fabs(t) - l1[a] if old[a] == 0 else fabs(t + (l1[a] if old[a] > 0 else -l1[a])))
-                    before += l1[a] * fabs(old[a]) + l2[a] * old[a] * old[a] / 2
-                if worst <= tolerance:
-                    for a in range(k):
-                        self.beta[m, active[a]] = old[a]
-                    self.losses[m] = loss
-                    return True
-                whiten(&self.likelihood, columns, k, &z[0, 0], centres)
-                memset(&z[k, 0], 0, length * 4)
-                for a in range(k):
-                    h[a] = dot(&z[a, 0], &z[a, 0], length) + 1e-12
-                    new[a] = old[a]
-                    g[a] -= centres[a] * slope
-                for turn in range(3000):
-                    most = 0
-                    for a in range(k):
-                        t = h[a] * new[a] - g[a] - dot(&z[a, 0], &z[k, 0], length)
-                        u = (t - max(-l1[a], min(l1[a], t))) / (h[a] + l2[a])
-                        if u != new[a]:
-                            add_scaled(&z[k, 0], <float>(u - new[a]), &z[a, 0], length)
-                            most = max(most, fabs(u - new[a]) * (h[a] + l2[a]))
-                            new[a] = u
-                    if most < max(0.01 * worst, 0.2 * tolerance):
-                        break
-                shift = -slope / total if total > 0 else 0
-                for a in range(k):
-                    shift -= centres[a] * (new[a] - old[a])
-                for i in range(length):
-                    direction[i] = shift
-                for a in range(k):
-                    add_scaled(direction, new[a] - old[a], columns[a], length)
-                size = 1
-                while True:
-                    for i in range(length):
-                        trial[i] = eta[i] + size * direction[i]
-                    after = loss = evaluate(&self.likelihood, &self.weight[m, 0], trial, r)
-                    for a in range(k):
-                        t = old[a] + size * (new[a] - old[a])
-                        after += l1[a] * fabs(t) + l2[a] * t * t / 2
-                    if after <= before + 1e-12:
-                        break
-                    size /= 2
-                    if size < 1e-12:
-                        return False
-                memcpy(eta, trial, length * 8)
-                self.intercept[m] += size * shift
-                for a in range(k):
-                    old[a] += size * (new[a] - old[a])
-        return False
+            for m in range(self.count):
+                converged &= self.refit(m, 0, 0)
+            self.screen()
+        self.reached = self.largest_gradient()
+        return converged
+
+    def fit(self, double penalty, double tolerance):
+        """Move every model to a smaller penalty. Return whether they all converged."""
+        cdef double lasso = penalty * (1 - self.ridge)
+        cdef bint converged = True
+        with nogil:
+            while converged and lasso < LONGEST_STEP * self.reached:
+                converged = self.descend(LONGEST_STEP * self.reached, tolerance)
+            converged = converged and self.descend(lasso, tolerance)
+        return converged
 
     def largest_gradient(self):
-        return np.abs(self.gradient[0])[self.free:].max(initial=0)
+        """The largest gradient of a penalised column in the model of all samples."""
+        cdef float largest = 0, score
+        for score in self.scores[:self.columns.count]:
+            largest = max(largest, abs(score))
+        return largest
 
     def deviance(self):
-        return 2 * self.likelihood.samples * self.losses[0]
+        """Minus twice the log likelihood of the model of all samples."""
+        return 2 * self.likelihood.samples * self.models.loss
 
-    def predictors(self):
-        return np.asarray(self.predictor)
+    def held_out(self):
+        """Each sample's out-of-fold predictor, and each fold's minus twice the held-out log likelihood."""
+        cdef Py_ssize_t n = self.likelihood.samples, length = self.likelihood.length, m, i
+        cdef double* weight = self.direction
+        cdef double* cut = weight + length
+        cdef double* residual = weight + 2 * length
+        cdef bint cox = self.likelihood.last_tied != NULL
+        cdef double[::1] predictors = np.empty(n), deviances = np.empty(self.count - 1)
+        cdef Model* model
+        cdef Py_ssize_t trained
+        for m in range(1, self.count):
+            model, trained = &self.models[m], 0
+            for i in range(n):
+                weight[i] = cox or model.weight[i] == 0
+                cut[i] = model.predictor[i] if cox else max(-SUREST, min(SUREST, model.predictor[i]))
+                trained += model.weight[i] != 0
+                if model.weight[i] == 0:
+                    predictors[i] = model.predictor[i]
+            # A partial likelihood is no sum over samples, so take that of all less that of the model's own.
+            deviances[m - 1] = 2 * (evaluate(&self.likelihood, weight, cut, residual) - cox * trained * model.loss)
+        return predictors.base, deviances.base
 
     def solution(self):
-        beta = np.array(self.beta[0])
-        columns = np.flatnonzero(beta[self.free:])
-        values = beta[self.free:][columns] / self.spread[columns]
-        return self.intercept[0] - values @ self.mean[columns], beta[:self.free], columns, values
+        """The model of all samples: intercept, covariates' coefficients, non-zero columns and theirs."""
+        cdef Term* term
+        cdef double intercept = self.models.intercept, value
+        covariates, columns, values = [], [], []
+        for term in self.models.terms[:self.models.count]:
+            if term.index < 0:
+                covariates.append(term.beta)
+            elif term.beta != 0:
+                value = term.beta * self.columns.factors[term.index]
+                intercept -= value * self.columns.means[term.index]
+                columns.append(term.index)
+                values.append(value)
+        return intercept, covariates, columns, values

@@ -15,6 +15,8 @@ from netmarker.solvers import _glasso
 
 TOLERANCE = 1e-4
 """The error aimed at in each partial correlation."""
+_SINGLE_PRECISION = 2.5e-6
+"""The fitted covariance must be right to about penalty x tolerance. Below this, that takes doubles."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +82,14 @@ def graphical_lasso(correlation: Floats, penalty: float, *, tolerance: float = T
     """
     if not 0 < penalty < np.inf:
         raise ValueError(f"The penalty must be a number above 0, not {penalty}.")
-    if correlation.ndim != 2 or correlation.shape[0] != correlation.shape[1]:
+    if correlation.ndim != 2 or not 0 < correlation.shape[0] == correlation.shape[1]:
         raise ValueError(f"A correlation matrix is square, not of shape {correlation.shape}.")
     by_rows = correlation.T if correlation.flags.f_contiguous else correlation
-    solution = _glasso.solve(np.ascontiguousarray(by_rows, dtype=np.float64), penalty, tolerance)
+    by_rows = np.ascontiguousarray(by_rows, dtype=np.float64)
+    solution = None
+    if penalty * tolerance >= _SINGLE_PRECISION:
+        solution = _glasso.solve(by_rows, penalty, tolerance, True)
+    solution = solution or _glasso.solve(by_rows, penalty, tolerance, False)
     if solution is None:
         raise ConvergenceError(
             f"The graphical lasso did not converge on {len(correlation):,} features at a penalty of "

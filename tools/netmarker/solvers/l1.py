@@ -1,13 +1,15 @@
 """Paths of L1-penalised logistic and Cox models, and the choice of a penalty by cross-validation."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from netmarker.arrays import Floats, Ints
+from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import ConvergenceError
 from netmarker.solvers._l1 import Models
 from netmarker.solvers.losses import Cox, Logistic, Loss
@@ -27,25 +29,32 @@ class L1Path:
 
     penalties: Floats
     intercepts: Floats
-    _coefficients: csr_array
+    _covariates: Floats
+    _penalised: csr_array
 
     def coefficients(self, index: int) -> Floats:
         """The coefficient of every column at one penalty."""
-        dense: Floats = self._coefficients[[index]].toarray()[0]
-        return dense
+        return np.concatenate([self._covariates[index], self._penalised[[index]].toarray()[0]])
 
     def predict(self, x: Columns) -> Floats:
         """Linear predictors, samples x penalties: log odds, or log relative hazards."""
-        used = np.unique(self._coefficients.indices)
-        predictors: Floats = (self._coefficients[:, used] @ x[:, used].T).T + self.intercepts
+        first, used = self._covariates.shape[1], np.unique(self._penalised.indices)
+        if x.shape[1] != first + self._penalised.shape[1]:
+            raise ValueError(f"The path has {first + self._penalised.shape[1]} columns, not {x.shape[1]}.")
+        # Unlike BLAS, sparse products give a sample the same bits whichever samples come with it.
+        predictors: Floats = (
+            csr_array(self._covariates) @ x[:, :first].T + self._penalised[:, used] @ x[:, first + used].T
+        ).T + self.intercepts
         return predictors
 
 
 @dataclass(frozen=True, eq=False)
 class L1Validation:
-    """A path on all samples, with the held-out deviance per sample and its standard error at each penalty.
+    """A path on all samples, with the mean held-out deviance and its standard error at each penalty.
 
     `held_out` is samples x penalties: each sample's linear predictor from the model that left it out.
+    Cox folds are scored by the partial likelihood of Verweij and van Houwelingen (1993), which is defined
+    for a single sample too. Their deviance is per event, or per sample if a fold has no event.
     """
 
     path: L1Path
@@ -100,7 +109,7 @@ def l1_path(
     >>> np.flatnonzero(path.coefficients(10))
     array([3, 7])
     """
-    walk = _Walk(x, loss, None, unpenalised, ridge)
+    walk = _Walk(x, loss, np.empty((0, len(loss)), dtype=bool), unpenalised, ridge)
     for _ in walk.steps(penalties):
         pass
     return walk.path()
@@ -131,36 +140,39 @@ def cross_validate(
     >>> validation.sparsest <= validation.best
     True
     """
-    _, fold, sizes = np.unique(folds, return_inverse=True, return_counts=True)
-    if len(sizes) < 2 or len(fold) != len(loss):
+    names, fold = np.unique(folds, return_inverse=True)
+    if len(names) < 2 or len(fold) != len(loss):
         raise ValueError("Cross-validation needs one fold for each sample, and at least two folds.")
-    training = fold != np.arange(len(sizes))[:, None]
-    walk = _Walk(x, loss, fold, unpenalised, ridge)
+    training = fold != np.arange(len(names))[:, None]
+    walk = _Walk(x, loss, training, unpenalised, ridge)
+    weights = loss.fold_weights(fold)
+    shares = weights / weights.sum()
+    least = loss.least_deviance() - np.array([loss.take(rows).least_deviance() for rows in training])
     deviance: list[float] = []
     error: list[float] = []
     held_out = []
     for _ in walk.steps(penalties):
-        predictors = walk.fold_predictors()
-        by_fold = loss.held_out_deviance(predictors, training)
-        deviance.append(by_fold.sum() / len(fold))
-        spread = (sizes * (by_fold / sizes - deviance[-1]) ** 2).sum() / len(fold)
-        error.append(np.sqrt(spread / (len(sizes) - 1)))
-        held_out.append(predictors[fold, np.arange(len(fold))])
+        predictors, totals = walk.models.held_out()
+        by_fold = (totals - least) / weights
+        deviance.append(math.fsum(shares * by_fold))
+        error.append(math.sqrt(math.fsum(shares * (by_fold - deviance[-1]) ** 2) / (len(names) - 1)))
+        held_out.append(predictors)
         if penalties is None and _past_minimum(deviance, error):
             break
-    return L1Validation(walk.path(), np.array(deviance), np.array(error), np.array(held_out).T)
+    by_sample = np.array(held_out).T[np.argsort(walk.order)]
+    return L1Validation(walk.path(), np.array(deviance), np.array(error), by_sample)
 
 
 def _past_minimum(deviance: list[float], error: list[float]) -> bool:
     """Whether the last ten penalties all lie over a standard error above the least deviance."""
-    best = int(np.argmin(deviance))
-    return len(deviance) > best + 10 and min(deviance[-10:]) > deviance[best] + error[best]
+    best = deviance.index(min(deviance))
+    return len(deviance) > best + 10 and min(deviance[-10:]) > deviance[best] + max(error[best], error[-1])
 
 
 class _Walk:
     """The model of all samples and those of the folds, taken down the penalties side by side."""
 
-    def __init__(self, x: Columns, loss: Loss, fold: Ints | None, unpenalised: int, ridge: float) -> None:
+    def __init__(self, x: Columns, loss: Loss, training: Bools, unpenalised: int, ridge: float) -> None:
         if x.ndim != 2 or len(x) != len(loss) or not 0 <= unpenalised <= x.shape[1]:
             raise ValueError(
                 f"Columns of shape {x.shape} do not fit {len(loss)} samples and {unpenalised} covariates."
@@ -168,25 +180,25 @@ class _Walk:
         if not 0 <= ridge < 1:
             raise ValueError(f"The ridge share must be from 0 to below 1, not {ridge}.")
         self.loss, self.ridge, self.shape = loss, ridge, x.shape
-        covariates = x[:, :unpenalised].astype(np.float64)
+        covariates = x[:, :unpenalised].astype(np.float64, order="C")
         self.centre, self.rotation = _orthonormalise(covariates)
         if isinstance(loss, Cox):
             order, last_tied = loss.risk_sets()
             outcome = loss.event
         else:
             order, last_tied, outcome = np.arange(len(loss)), None, loss.y
-        self.position = np.argsort(order)
+        self.order = order
         self.models = Models(
             x[:, unpenalised:] if x.dtype == np.float32 else x[:, unpenalised:].astype(float, copy=False),
             order,
             ((covariates - self.centre) @ self.rotation)[order],
             outcome[order].astype(np.float64),
             last_tied,
-            None if fold is None else fold[order],
+            np.vstack([np.ones(len(loss), dtype=bool), training[:, order]]),
             ridge,
         )
         self.penalties: list[float] = []
-        self.solutions: list[tuple[float, Floats, Ints, Floats]] = []
+        self.solutions: list[tuple[float, list[float], list[int], list[float]]] = []
 
     def steps(self, penalties: Floats | None) -> Iterator[None]:
         """Fit each penalty in turn."""
@@ -213,27 +225,22 @@ class _Walk:
             return np.ones(1)
         return largest * np.geomspace(1, 0.01 if self.shape[0] < self.shape[1] else 1e-4, GRID_POINTS)
 
-    def fold_predictors(self) -> Floats:
-        """Folds x samples: the linear predictors at the current penalty."""
-        return self.models.predictors()[1:, self.position]
-
     def path(self) -> L1Path:
         """The models of all samples so far."""
         intercepts, rotated, columns, values = zip(*self.solutions, strict=True)
         covariates = np.array(rotated) @ self.rotation.T
-        first = len(self.centre)
-        coefficients = csr_array(
+        penalised = csr_array(
             (
-                np.concatenate([part for pair in zip(covariates, values, strict=True) for part in pair]),
-                np.concatenate([part for some in columns for part in (np.arange(first), some + first)]),
-                np.cumsum([0, *(first + len(some) for some in columns)]),
+                np.fromiter(chain.from_iterable(values), dtype=np.float64),
+                np.fromiter(chain.from_iterable(columns), dtype=np.int64),
+                np.cumsum([0, *map(len, columns)]),
             ),
-            shape=(len(columns), self.shape[1]),
+            shape=(len(columns), self.shape[1] - len(self.centre)),
         )
         offsets = np.array(intercepts) - covariates @ self.centre
         if isinstance(self.loss, Cox):
             offsets[:] = 0
-        return L1Path(np.array(self.penalties), offsets, coefficients)
+        return L1Path(np.array(self.penalties), offsets, covariates, penalised)
 
 
 def _orthonormalise(covariates: Floats) -> tuple[Floats, Floats]:
@@ -241,7 +248,7 @@ def _orthonormalise(covariates: Floats) -> tuple[Floats, Floats]:
     if not np.isfinite(covariates).all():
         raise ValueError("The columns hold a value that is not finite.")
     centre, spread = covariates.mean(axis=0), covariates.std(axis=0)
-    scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-13 * np.abs(centre))
+    scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-12 * np.abs(centre))
     _, lengths, directions = np.linalg.svd((covariates - centre) * scale, full_matrices=False)
     lengths /= np.sqrt(len(covariates))
     kept = lengths > 1e-6

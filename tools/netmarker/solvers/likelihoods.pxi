@@ -1,8 +1,6 @@
 # The two likelihoods. Each gives its value, its gradient in the linear predictor, and a square root of its
 # exact Hessian, so that the Newton step is a least-squares lasso whichever the loss.
 
-from libc.math cimport INFINITY, exp, fabs, log, sqrt
-
 
 cdef struct Likelihood:
     Py_ssize_t samples, length  # length is samples, padded
@@ -11,19 +9,26 @@ cdef struct Likelihood:
     double* curvature  # the weight of each sample in the Hessian
     double* share  # Cox: a sample's share of the hazard of the samples up to it
     double* rest  # Cox: 1 - share, without cancellation
-    double* root  # the square root of the curvature
+    double slope, total  # the intercept's gradient, and curvature; 0 for Cox, which has none
 
 
 cdef double evaluate(Likelihood* self, double* weight, double* predictor, double* residual) noexcept nogil:
-    """Return minus the weighted log likelihood, and write its gradient. A weight is 0 or 1 / n."""
-    if self.last_tied == NULL:
-        return _logistic(self, weight, predictor, residual)
-    return _cox(self, weight, predictor, residual)
+    """Return minus the weighted log likelihood, and write its gradient. Weights other than 0 are equal.
+
+    The gradient is that which remains after a Newton step in the intercept.
+    """
+    cdef double loss
+    self.slope = self.total = 0
+    if self.last_tied != NULL:
+        return _cox(self, weight, predictor, residual)
+    loss = _logistic(self, weight, predictor, residual)
+    add_scaled(residual, -self.slope / self.total, self.curvature, self.length)
+    return loss
 
 
 cdef double _logistic(Likelihood* self, double* weight, double* predictor, double* residual) noexcept nogil:
     cdef Py_ssize_t i
-    cdef double loss = 0, product = 1, each = 0, sign, margin, odds, likelier
+    cdef double loss = 0, product = 1, each = 0, slope = 0, total = 0, sign, margin, odds, likelier
     for i in range(self.samples):
         if weight[i] == 0:
             residual[i] = self.curvature[i] = 0
@@ -34,12 +39,15 @@ cdef double _logistic(Likelihood* self, double* weight, double* predictor, doubl
         odds = exp(-fabs(margin))
         likelier = 1 / (1 + odds)
         residual[i] = -sign * each * likelier * (odds if margin > 0 else 1)
-        self.curvature[i] = each * odds * likelier * likelier
+        self.curvature[i] = each * max(odds * likelier * likelier, 1e-15)
+        slope += residual[i]
+        total += self.curvature[i]
         loss -= min(margin, 0)
         product *= 1 + odds  # one logarithm serves many samples
         if product > 1e100:
             loss += log(product)
             product = 1
+    self.slope, self.total = slope, total
     return each * (loss + log(product))
 
 
@@ -70,33 +78,33 @@ cdef double _cox(Likelihood* self, double* weight, double* predictor, double* re
     return loss
 
 
-cdef void whiten(
-    Likelihood* self, double** columns, Py_ssize_t count, float* out, double* centres
+cdef Py_ssize_t whiten(
+    Likelihood* self, double** columns, double* factors, Py_ssize_t count, floating* out, double* roots
 ) noexcept nogil:
-    """Write columns z whose products z'z are the Hessian at the last evaluation, the intercept taken out.
+    """Write Z, samples x columns, such that Z'Z is the last evaluation's Hessian. Return its number of rows.
 
-    Logistic columns are centred on their weighted means. The Cox Hessian is a sum of variances over nested
-    risk sets, and Welford's update writes it as squares of each value less the mean of those before it.
+    Logistic columns are centred on their weighted means, which takes out the intercept. The Cox Hessian is a
+    sum of variances over nested risk sets, which Welford's update writes as squares of each value less the
+    mean of those before it. `columns` and `factors` are padded; samples without curvature get no row.
     """
-    cdef Py_ssize_t i, a, b, length = self.length
-    cdef double total = 0, gap
-    cdef double[8] means
-    cdef double* column
+    cdef Py_ssize_t stride = padded(count), rows = 0, i, a, b
+    cdef double[8] means, gaps
+    cdef floating* row
     for i in range(self.samples):
-        self.root[i] = sqrt(self.curvature[i])
-        total += self.curvature[i]
-    if self.last_tied == NULL:
-        for a in range(count):
-            column = columns[a]
-            centres[a] = gap = dot(self.curvature, column, length) / total if total > 0 else 0
-            for i in range(length):
-                out[a * length + i] = <float>(self.root[i] * (column[i] - gap))
-        return
-    for a in range(0, count, 8):  # eight running means at once hide the latency of each
-        for b in range(min(8, count - a)):
-            means[b] = centres[a + b] = 0
-        for i in range(length):
-            for b in range(min(8, count - a)):
-                gap = columns[a + b][i] - means[b]
-                out[(a + b) * length + i] = <float>(self.root[i] * gap)
-                means[b] += self.share[i] * gap
+        roots[i] = sqrt(self.curvature[i]) if self.curvature[i] > 1e-16 else 0
+        rows += roots[i] != 0
+    for a in range(stride // 8):  # eight running means at once hide the latency of each
+        for b in range(8):
+            means[b] = dot(self.curvature, columns[b], self.length) / self.total if self.total else 0
+        row = out + 8 * a
+        for i in range(self.samples):
+            for b in range(8):
+                gaps[b] = columns[b][i] - means[b]
+                means[b] += self.share[i] * gaps[b]
+            if roots[i] != 0:
+                for b in range(8):
+                    row[b] = <floating>(roots[i] * factors[b] * gaps[b])
+                row += stride
+        columns += 8
+        factors += 8
+    return rows

@@ -3,12 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit, xlogy
+from scipy.special import xlogy
 
 from netmarker.arrays import Bools, Floats, Ints
-
-_SUREST = logit(1 - 1e-5)
-"""Held-out log odds are cut off here, as in cv.glmnet, so that one sample cannot decide the penalty."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +25,9 @@ class Logistic:
         """Minus twice the log likelihood of a model that fits every sample."""
         return 0.0
 
-    def held_out_deviance(self, predictors: Floats, training: Bools) -> Floats:
-        """The deviance of the samples that each model left out. Both arrays are models x samples."""
-        against = np.clip(np.where(self.y, -predictors, predictors), -_SUREST, _SUREST)
-        deviance: Floats = 2 * np.log1p(np.exp(against)).sum(axis=1, where=~training)
-        return deviance
+    def fold_weights(self, fold: Ints) -> Ints:
+        """How much each fold counts in cross-validation: its samples."""
+        return np.bincount(fold)
 
     @staticmethod
     def saturated(explained: list[float]) -> bool:
@@ -67,22 +62,10 @@ class Cox:
         ties = np.unique(self.time[self.event], return_counts=True)[1]
         return 2 * float(xlogy(ties, ties).sum())
 
-    def held_out_deviance(self, predictors: Floats, training: Bools) -> Floats:
-        """Each model's deviance on all samples less that on its own. Both arrays are models x samples.
-
-        This is the cross-validated partial likelihood of Verweij and van Houwelingen (1993), which is
-        defined for a single left-out sample too.
-        """
-        return self._deviance(predictors, np.ones_like(training)) - self._deviance(predictors, training)
-
-    def _deviance(self, predictors: Floats, included: Bools) -> Floats:
-        order, last_tied = self.risk_sets()
-        predictors, included = predictors[:, order], included[:, order]
-        events = included & self.event[order]
-        at_risk = np.logaddexp.accumulate(np.where(included, predictors, -np.inf), axis=1)[:, last_tied]
-        ties = np.add.reduceat(events, np.flatnonzero(np.diff(last_tied, prepend=-1)), axis=1)
-        deviance: Floats = 2 * ((at_risk - predictors).sum(axis=1, where=events) - xlogy(ties, ties).sum(1))
-        return deviance
+    def fold_weights(self, fold: Ints) -> Ints:
+        """How much each fold counts in cross-validation: its events, or its samples if a fold has none."""
+        events = np.bincount(fold[self.event], minlength=fold.max() + 1)
+        return events if events.all() else np.bincount(fold)
 
     @staticmethod
     def saturated(explained: list[float]) -> bool:

@@ -1,11 +1,12 @@
 /* Vector primitives for float and double, compiled once for each instruction set and chosen at run time.
  *
  * Every length is a multiple of PAD. No loop peels to an address boundary, so sums are taken in the same
- * order wherever the arrays lie in memory. */
+ * order wherever the arrays lie in memory. vectors.pxd lists what the kernels may call. */
 #ifndef NETMARKER_VECTORS_H
 #define NETMARKER_VECTORS_H
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,7 +47,7 @@ static inline void *allocate(size_t bytes) {
 #endif
 #define HAS_32 (WIDEST >= 32 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
 #define HAS_64 (WIDEST >= 64 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq"))
-#define CALL(name, array, ...)                           \
+#define CALL(name, array, ...)                             \
     (HAS_64   ? TYPED(name, 64, array)(array, __VA_ARGS__) \
      : HAS_32 ? TYPED(name, 32, array)(array, __VA_ARGS__) \
               : TYPED(name, 16, array)(array, __VA_ARGS__))
@@ -57,5 +58,10 @@ static inline void *allocate(size_t bytes) {
 #define dot(...) CALL(dot, __VA_ARGS__)
 #define add_scaled(...) CALL(add_scaled, __VA_ARGS__)
 #define combine(...) CALL(combine, __VA_ARGS__)
+#define combine_four(...) CALL(combine_four, __VA_ARGS__)
+#define overwrite(...) CALL(overwrite, __VA_ARGS__)
+#define outside(...) CALL(outside, __VA_ARGS__)
+#define gather(...) CALL(gather, __VA_ARGS__)
+#define gram_lasso(...) CALL(gram_lasso, __VA_ARGS__)
 
 #endif
