@@ -18,6 +18,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from netmarker.settings import Recipe
+from netmarker.study.prepare import prepare
 from netmarker.study.readers import read_study
 
 SAMPLES = 1000
@@ -70,17 +72,8 @@ def with_netmarker(path: Path) -> None:
 
 
 def pick_features(path: Path) -> None:
-    """One pass for the variances and one for the 500 largest, in dense blocks of rows."""
-    raw = read_study(path, None)
-    blocks = np.array_split(np.arange(CELLS), CELLS // 200)
-    sums, squares = np.zeros(GENES), np.zeros(GENES)
-    for block in map(raw.block, blocks):
-        sums += block.sum(axis=0)
-        squares += np.einsum("ij,ij->j", block, block)
-    chosen = np.argsort(squares - sums**2 / CELLS)[-500:]
-    values = np.empty((CELLS, len(chosen)))
-    for rows in blocks:
-        values[rows] = raw.block(rows)[:, chosen]
+    """What ``--top-variable 500`` does."""
+    prepare(read_study(path, None), Recipe(top_variable=500), None)
 
 
 def measured(job: Callable[[Path], None], path: Path) -> tuple[float, float]:

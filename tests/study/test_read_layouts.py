@@ -292,6 +292,12 @@ def test_a_table_past_the_limit_is_refused_from_its_start(read, monkeypatch):
         read(header + half + "short|1\n" + half)
 
 
+def test_blank_lines_count_towards_the_limit(read, monkeypatch):
+    monkeypatch.setattr("netmarker.study.readers.rows.MAX_LINES", 1000)
+    with pytest.raises(InputError, match="more than 1,000 lines"):
+        read(gzip.compress((" " * 99 + "\n").encode() * 20_000 + PLAIN.encode()))
+
+
 def test_text_beyond_the_first_block_and_the_leading_columns(read):
     header = "otu" + "".join(f"|s{j}" for j in range(300)) + "|Consensus Lineage\n"
     rows = [f"o{i}" + f"|{i}.5" * 300 + f"|k__A;p__{i}\n" for i in range(900)]

@@ -27,6 +27,7 @@ COMMENT = ("#", "!")
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 ENCODING_SAMPLE = 1 << 24
 MAX_LINE = 100_000_000
+MAX_LINES = 10_000_000
 
 _FILLED = re.compile(r"[^\s\0]")
 
@@ -106,6 +107,11 @@ def text_lines(path: Path, encoding: str) -> Iterator[Row]:
             if read > checked + (1 << 20):
                 checked, share = read, stored.tell() / size
                 files.check_size(path.name, files.projected(read, share), files.MAX_UNPACKED_BYTES)
+                if files.projected(number, share) > MAX_LINES:
+                    raise InputError(
+                        f"{path.name} has more than {MAX_LINES:,} lines, the limit for text. Save it as an "
+                        "h5ad file, which is read from disk, and choose features with --top-variable."
+                    )
             if JOINT in line or len(line) == MAX_LINE:
                 cause = "holds a zero byte" if JOINT in line else f"is over {MAX_LINE:,} characters long"
                 raise InputError(f"{path.name}, line {number} {cause}. It is not a table, or it is damaged.")
