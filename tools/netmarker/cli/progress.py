@@ -1,9 +1,9 @@
 """Progress on standard error: a bar on a terminal, an occasional plain line in a log."""
 
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from time import monotonic
 
 from netmarker.parallel import Advance
 
@@ -22,10 +22,19 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
 
 
-def estimate(label: str, done: int, total: int | None, elapsed: float) -> str:
+def estimate(label: str, done: int, total: int | None, pace: float) -> tuple[str, float]:
+    """A line on the work ahead, and its length, at ``pace`` seconds a task.
+
+    Only the search for the penalty has no total. Its fits foretell the permutations, which need two each.
+
+    >>> estimate("Permutations", 100, 1000, 2.0)[0]
+    'Permutations: 100 of 1,000 done, about 30 min left.'
+    """
     if total is None:
-        return f"{label}: {done:,} fits in {duration(elapsed)}."
-    return f"{label}: {done:,} of {total:,} done, about {duration(elapsed / done * (total - done))} left."
+        ahead = 2000 * pace
+        return f"{label}: {done:,} fits done. Expect {duration(ahead)} or more for 1,000 permutations.", ahead
+    ahead = pace * (total - done)
+    return f"{label}: {done:,} of {total:,} done, about {duration(ahead)} left.", ahead
 
 
 SHARD_HINT = (
@@ -43,18 +52,21 @@ def show_progress(label: str, total: int | None) -> Iterator[Advance]:
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console, transient=True)
     task, on_terminal = bar.add_task(escape(label), total=total), sys.stderr.isatty()
-    start, due, done, hinted = time.monotonic(), FIRST_LINE_SECONDS, 0, False
+    start, elapsed, due, done, hinted = monotonic(), 0.0, FIRST_LINE_SECONDS, 0, False
 
     def advance(count: int) -> None:
-        nonlocal due, done, hinted
-        done, elapsed = done + count, time.monotonic() - start
+        nonlocal elapsed, due, done, hinted
+        done, before, elapsed = done + count, elapsed, monotonic() - start
         if on_terminal:
             bar.advance(task, count)
         if elapsed >= due and done != total:
             due = elapsed + min(2 * elapsed + 10, 600)
-            if not on_terminal:
-                console.print(estimate(label, done, total, elapsed))
-            if total and not hinted and elapsed / done * total > _SHARD_HINT_SECONDS:
+            line, ahead = estimate(
+                label, done, total, elapsed / done if total else (elapsed - before) / count
+            )
+            if not (on_terminal and total):
+                console.print(line)
+            if ahead > _SHARD_HINT_SECONDS and not hinted:
                 hinted = True
                 console.print(SHARD_HINT)
 
