@@ -12,6 +12,12 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto
 
+.PHONY: test-browser
+
+test-browser: $(VENV)/installed-dev
+	$(BIN)/pip install --quiet --editable '.[browser]'
+	$(BIN)/pytest -q tests/browser
+
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

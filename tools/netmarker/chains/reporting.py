@@ -1,10 +1,12 @@
 """The report of result folders or of a whole chain, with the study prepared as each step had it."""
 
 import logging
+import sys
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 from netmarker.chains.inputs import read_raw
@@ -63,9 +65,7 @@ def folder_report(
     def study(step: Step) -> RawStudy:
         for name, given in (("matrix", matrix), ("samples", samples)):
             if step["inputs"].get(name) != digests[name]:
-                fault = (
-                    f"{given} is not the --{name} that" if given else f"--{name} is missing, though with it"
-                )
+                fault = f"{given} is not the --{name} that" if given else f"Missing --{name}, which"
                 raise InputError(f"{fault} {step.place} was made from. Give the very files that it read.")
         return read(_settings(Layout, step), _settings(Recipe, step), _settings(Design, step))
 
@@ -88,6 +88,8 @@ def _report(
 ) -> Result:
     # With no home folder matplotlib works from a temporary one, and would say so as it is imported.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    # ReportLab would run ~/.reportlab_mods in place of this module, and fails where HOME is /dev/null.
+    sys.modules.setdefault("reportlab_mods", ModuleType("reportlab_mods"))
     from netmarker.report.compose import compose, report_files
 
     def samples(step: Step, features: list[str]) -> Contrast:

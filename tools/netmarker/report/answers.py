@@ -10,11 +10,13 @@ from netmarker.results.signature import NO_FIGURE
 LEADING = 10
 # Sentences that the report says elsewhere, or says again with labels in place of ids.
 _RESTATED = ("Samples used:", "Top features by", "Heaviest edges:")
+_RIVALS = {"p_value": "p-values", "degree": "degree", "random": "random sets"}
 _COMPARING = ("The network ranking beat", "Every ranking's top", "In the same folds")
 
 
 def _said(step: Step | None) -> list[str]:
-    return [line for line in step["summary"] if not line.startswith(_RESTATED)] if step else []
+    lines = step["summary"] if step else []
+    return [line.replace("q <= ", "q ≤ ") for line in lines if not line.startswith(_RESTATED)]
 
 
 def answers(findings: Findings, names: Names) -> list[Answer]:
@@ -43,7 +45,8 @@ def _difference(findings: Findings) -> Answer | None:
         if test.settings["null"] != "labels":
             return Answer(question, "This run cannot tell.", "neutral", _said(test))
         if networks_differ(findings):
-            return Answer(question, "Yes.", "yes", _said(test))
+            verdict = "Yes." if test["significant_edges"] else "Yes, though no single edge is significant."
+            return Answer(question, verdict, "yes", _said(test))
         return Answer(question, "No evidence that they do.", "no", _said(test))
     if (ranking := findings.step("activity-score")) and (p := ranking["global_p"]) is not None:
         if p > 0.05:
@@ -113,7 +116,8 @@ def _prediction(findings: Findings, model: Model) -> Answer:
     ]
     which = model.title[0].lower() + model.title[1:] if model.title[1].islower() else model.title
     question = f"Does the {which} predict in independent samples?"
-    doubted = bool(shuffled and shuffled["p_value"] > 0.05)
+    # With few shuffles p cannot fall to 0.05, and only one that matched the real run is a warning.
+    doubted = shuffled and shuffled["p_value"] > max(0.05, 1 / (len(shuffled["shuffled"]) + 1))
     if test:
         metric = "auc" if "auc" in test else "concordance"
         figure = f"{metric_name(metric)} {test[metric]:.2f}, where chance is 0.5"
@@ -123,7 +127,9 @@ def _prediction(findings: Findings, model: Model) -> Answer:
         if low is None or low <= 0.5:
             return Answer(question, f"Not clearly: {figure}.", "no", lines)
         if doubted:
-            return Answer(question, f"Perhaps: {figure}, but shuffling did not confirm it.", "neutral", lines)
+            return Answer(
+                question, f"Perhaps: {figure}, but shuffled outcomes can do as well.", "neutral", lines
+            )
         weak = test[metric] < 0.7
         return Answer(
             question, f"{'Weakly' if weak else 'Yes'}: {figure}.", "neutral" if weak else "yes", lines
@@ -140,16 +146,22 @@ def _rivals(findings: Findings, model: Model) -> Answer | None:
         question = f"{question[:-1]} in the {model.title}?"
     said = [*_said(model.step), *_said(_repeat(findings, model, "cv"))]
     lines = [line for line in said if line.startswith(_COMPARING)]
-    verdicts = {row["verdict"] for row in model.step.get("comparison") or []}
+    outcomes = {_RIVALS[row["ranking"]]: row["verdict"] for row in model.step.get("comparison") or []}
+    verdicts = set(outcomes.values())
     if not verdicts:
         return Answer(question, "Only a test cohort can settle that.", "neutral", lines) if lines else None
     if verdicts == {"same features"}:
         return Answer(question, "They could not be compared.", "neutral", lines)
     if verdicts == {"better"}:
         return Answer(question, "Yes.", "yes", lines)
-    if "better" in verdicts:
-        return Answer(question, "Only in part.", "neutral", lines)
-    return Answer(question, "No.", "no", lines)
+    beaten, better, level = (
+        [rival for rival, verdict in outcomes.items() if verdict in wanted]
+        for wanted in (["better"], ["worse"], ["unclear", "same features"])
+    )
+    short = f"does worse than {' and '.join(better)}" if better else f"not {' or '.join(level)}"
+    if beaten:
+        return Answer(question, f"It beats {' and '.join(beaten)}, but {short}.", "neutral", lines)
+    return Answer(question, f"No, it {short}." if better else "No.", "no", lines)
 
 
 def study_facts(findings: Findings) -> list[tuple[str, str]]:
@@ -163,7 +175,7 @@ def study_facts(findings: Findings) -> list[tuple[str, str]]:
             sizes = ", ".join(f"{count:,} {level}" for level, count in study.get("groups", {}).items())
             subjects = f", from {study['subjects']:,} subjects" * (study["subjects"] < study["samples"])
             what = f"{study['samples']:,} ({sizes or counted(study['events'], 'event')}){subjects}"
-            facts.append(("Samples in groups" if sizes else "Samples followed up", what))
+            facts.append(("Training samples" if sizes else "Training follow-up", what))
         if settings.get("horizon") is not None:
             meaning = f"high_risk: an event by time {settings['horizon']:g}; low_risk: followed past it"
             facts.append(("Risk groups", meaning))
@@ -180,9 +192,20 @@ def study_facts(findings: Findings) -> list[tuple[str, str]]:
             facts.append(("Test samples", f"{test['cases'] + test['controls']:,} ({sizes})"))
         elif isinstance(test, dict):
             facts.append(("Test patients", f"{test['patients']:,} ({counted(test['events'], 'event')})"))
-    return sorted(dict.fromkeys(facts), key=lambda fact: not fact[0].startswith(("Samples", "Test ")))
+    return sorted(dict.fromkeys(facts), key=lambda fact: not fact[0].startswith(("Training", "Test ")))
 
 
 def study_notes(findings: Findings) -> list[str]:
-    """What was left out, filled in or found doubtful."""
-    return list(dict.fromkeys(note for step in findings.steps for note in step["notes"]))
+    """What was left out, filled in or found doubtful. Beside JDINAC, each method's own notes are marked."""
+    sides: dict[str, set[bool]] = {}
+    for step in findings.steps:
+        for note in step["notes"]:
+            sides.setdefault(note, set()).add("jdinac" in step.role or step.role == "kde-pairs")
+    both = findings.step("kde-pairs", "jdinac-model") and findings.step("perm-diffnet", "glasso-fit")
+    shared = {note for step in findings.steps if step.role == "omics-prep" for note in step["notes"]}
+    return [
+        f"{'JDINAC' if True in side else 'INDEED'}: {note}"
+        if both and len(side) == 1 and note not in shared
+        else note
+        for note, side in sides.items()
+    ]

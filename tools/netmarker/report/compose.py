@@ -24,17 +24,12 @@ def compose(findings: Findings, labels: Mapping[str, str], samples: Samples | No
     names = name_features(findings.features, labels)
     with house_style():
         sections = [
-            Section(
-                "study",
-                "The study",
-                study_facts(findings),
-                study_notes(findings),
-                tables=tables.dropped_tables(findings, names),
-            ),
+            Section("study", "The study", study_facts(findings), study_notes(findings)),
             _network(findings, names, samples),
             _ranking(findings, names),
             _pairs(findings, names, samples),
             _prediction(findings, names),
+            Section("left-out", "Left out", tables=tables.dropped_tables(findings, names)),
         ]
     filled = [each for each in sections if each.facts or each.notes or each.charts or each.tables]
     return Report(*_title(findings), answers(findings, names), filled, *methods(findings))

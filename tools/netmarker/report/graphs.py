@@ -64,7 +64,7 @@ def own_evidence(findings: Findings, table: pd.DataFrame) -> tuple[pd.Series, di
         GREY: (weak, "p < 0.05, no direction"),
     }
     colours = pd.Series(np.select([mask for mask, _ in kinds.values()], list(kinds), PALE), table.index)
-    key = {colour: meaning for colour, (_, meaning) in kinds.items()} | {PALE: "No sign on its own"}
+    key = {colour: meaning for colour, (_, meaning) in kinds.items()} | {PALE: "Not significant on its own"}
     return colours, {colour: meaning for colour, meaning in key.items() if (colours == colour).any()}
 
 

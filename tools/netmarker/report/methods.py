@@ -246,7 +246,7 @@ def _judging(step: Step) -> list[str]:
             "random": counted(step.settings["random_sets"], "random set") + " of the same size",
         }
         sentences.append(
-            f"The same fit was made to {' and to '.join(words[name] for name in rivals)}. One ranking "
+            f"For comparison it was also fitted to {'; '.join(words[name] for name in rivals)}. One ranking "
             "beat another only if the 95% paired bootstrap interval of their difference excluded 0."
         )
     return sentences

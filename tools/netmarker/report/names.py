@@ -11,7 +11,7 @@ import pandas as pd
 from netmarker.errors import InputError, listing, suggestion
 from netmarker.study.readers import MISSING, read_table
 
-LONGEST = 30
+LONGEST = 36
 """Characters in a name that is drawn in a figure."""
 
 

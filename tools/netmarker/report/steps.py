@@ -47,7 +47,11 @@ _CURVE = {"lambda": list, "deviance": list, "standard_error": list, "chosen": _N
 _MODEL = {"model": str, "selected": int, "lambda_cv?": _CURVE, "comparison?": list}
 # What the report reads of each record. A key that ends in ? may be absent.
 _KEYS: dict[str, dict[str, Any]] = {
-    "de-test": {"study": dict, "test": str, "significant": int, "selected": int},
+    "de-test": {
+        "study": dict,
+        "test": str,
+        **dict.fromkeys(("significant", "selected", "tested", "features"), int),
+    },
     "glasso-fit": {"study": dict, "lambda": dict, "lambda_cv": dict, "features": list},
     "perm-diffnet": {
         "study": {"groups": dict},
@@ -60,6 +64,7 @@ _KEYS: dict[str, dict[str, Any]] = {
         "case": str,
         "control": str,
         "permutations": int,
+        "significant_edges": int,
     },
     "activity-score": {
         "settings": {"max_edge_p": _NUMBER, "max_edge_q": _NUMBER | None},
@@ -68,9 +73,12 @@ _KEYS: dict[str, dict[str, Any]] = {
         "edges": int,
         "overlaps": dict,
     },
-    "kde-pairs": {"study": dict, "splits": int, "candidates": int, "screened": bool},
+    "kde-pairs": {"study": dict, "splits": int, "candidates": int, "features": int, "screened": bool},
     "l1-classify": {
         **_MODEL,
+        "case": str,
+        "control": str,
+        "cutoff": _NUMBER,
         "test?": {
             **dict.fromkeys(("auc", "average_precision", "sensitivity", "specificity"), _NUMBER),
             **dict.fromkeys(("cases", "controls"), int),
@@ -86,6 +94,8 @@ _KEYS: dict[str, dict[str, Any]] = {
     "cv": {"metric": str, "folds": list},
     "y-randomise": {"metric": str, "p_value": _NUMBER, "observed": dict, "shuffled": list},
 }
+_FITTED = {"study": dict, "candidates": int, "refitted": bool}
+_ENSEMBLE = {"edges_by_weight": list, **dict.fromkeys(("splits", "min_weight", "edges"), int)}
 _TEXT_COLUMNS = {"feature", "feature_a", "feature_b", "sample", "id", "group", "predicted"}
 
 
@@ -155,7 +165,10 @@ def _read_step(executable: str, files: Mapping[str, bytes], folder: Path) -> Ste
     except ValueError as error:
         raise InputError(f"{path} is damaged, or is not JSON: {error}. Run that step again.") from None
     check_record(record, path, executable)
-    if key := _faulty_key(record, _EVERY_RECORD) or _faulty_key(record, _KEYS.get(executable, {})):
+    keys = _KEYS.get(executable, {})
+    if "model" in keys and "model" not in (record["inputs"] or {}):
+        keys = keys | (_ENSEMBLE if record.get("model") == "jdinac" else _FITTED)
+    if key := _faulty_key(record, _EVERY_RECORD) or _faulty_key(record, keys):
         raise InputError(f"{path} is damaged: '{key}' is missing or of the wrong kind. Run that step again.")
     tables = {}
     for name in (name for name in SHOWN[executable] if name in record["outputs"]):

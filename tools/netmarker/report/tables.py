@@ -196,5 +196,5 @@ def dropped_tables(findings: Findings, names: Names) -> list[Table]:
     headings = {"id": "Id", "kind": "Kind", "reason": "Reason"}
     dropped = pd.DataFrame(list(dict.fromkeys(rows)), columns=list(headings))
     return _table(
-        "dropped", "Left out", "Features and samples that were set aside.", dropped, headings, names
+        "dropped", "Features and samples set aside", "Each with its reason.", dropped, headings, names
     )

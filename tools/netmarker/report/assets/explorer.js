@@ -1,7 +1,7 @@
 // The network to explore. Nodes go by number, so that no id is ever read as a selector.
 "use strict";
 
-const EDGES_AT_FIRST = 80;
+const NODES_AT_FIRST = 40;
 const MOST_EDGES_DRAWN = 600;
 const MOST_NEIGHBOURS_DRAWN = 60;
 
@@ -16,7 +16,10 @@ const NETWORK_STYLE = [
       "border-width": 1,
       "border-color": "#1f2933",
       "font-size": 14,
-      "min-zoomed-font-size": 6,
+      "min-zoomed-font-size": 4,
+      "text-wrap": "wrap",
+      "text-max-width": 110,
+      "text-overflow-wrap": "anywhere",
       "text-outline-color": "white",
       "text-outline-width": 2,
     },
@@ -61,7 +64,7 @@ for (const explorer of document.querySelectorAll(".explorer")) {
       data: { source: `n${a}`, target: `n${b}`, colour, width: 1 + (4 * strength) / (edges[0].strength || 1) },
     })));
     graph.layout({ name: "circle" }).run();
-    graph.layout({ animate: false, nodeDimensionsIncludeLabels: true, ...layout }).run();
+    graph.layout({ animate: false, ...layout }).run();
     if (graph.zoom() > 1.2) {
       graph.zoom(1.2);
       graph.center();
@@ -70,7 +73,7 @@ for (const explorer of document.querySelectorAll(".explorer")) {
 
   const showNetwork = () => {
     const drawn = passing.filter((edge) => edge.strength >= stops[slider.value]).slice(0, MOST_EDGES_DRAWN);
-    draw(drawn, { name: "cose", numIter: drawn.length > 200 ? 150 : 600, componentSpacing: 50 });
+    draw(drawn, { name: "cose", numIter: drawn.length > 200 ? 150 : 600, componentSpacing: 70, idealEdgeLength: 60 });
     neighbours.replaceChildren();
     status.textContent = `Showing ${count(drawn.length)} of ${count(passing.length)} edges.`
       + " Click a node for its neighbours. Drag to pan; after a click, scroll to zoom.";
@@ -78,7 +81,12 @@ for (const explorer of document.querySelectorAll(".explorer")) {
 
   const showNeighbours = () => {
     const own = passing.filter(({ a, b }) => a === chosen || b === chosen);
-    draw(own.slice(0, MOST_NEIGHBOURS_DRAWN), { name: "concentric", concentric: (node) => +node.hasClass("chosen"), levelWidth: () => 1 });
+    draw(own.slice(0, MOST_NEIGHBOURS_DRAWN), {
+      name: "concentric",
+      concentric: (node) => Number(node.hasClass("chosen")),
+      levelWidth: () => 1,
+      nodeDimensionsIncludeLabels: true,
+    });
     const node = data.nodes[chosen];
     status.textContent = `${node.name}: ${node.about} Neighbours here, of any strength: ${count(own.length)}.`;
     const rows = own.map(({ a, b, details }) => {
@@ -106,7 +114,9 @@ for (const explorer of document.querySelectorAll(".explorer")) {
     passing = edges.filter((edge) => edge.level >= levels.selectedIndex);
     stops = [...new Set(passing.slice(0, MOST_EDGES_DRAWN).map((edge) => edge.strength))].reverse();
     slider.max = Math.max(0, stops.length - 1);
-    slider.value = passing.length > EDGES_AT_FIRST ? stops.indexOf(passing[EDGES_AT_FIRST - 1].strength) : 0;
+    const seen = new Set();
+    const last = passing.find(({ a, b }) => seen.add(a).add(b).size >= NODES_AT_FIRST);
+    slider.value = last ? stops.indexOf(last.strength) : 0;
     show(chosen);
   };
 

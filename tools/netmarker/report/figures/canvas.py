@@ -66,6 +66,9 @@ def panels(
 def settle(figure: Figure) -> None:
     """Lay the figure out once and for all, so that labels can be placed and no format lays it out anew."""
     if engine := figure.get_layout_engine():
+        # Limits are worked out lazily, and the layout does not ask for those of a hidden axis.
+        for axes in figure.axes:
+            axes.autoscale_view()
         engine.execute(figure)
         figure.set_layout_engine(None)
 
@@ -104,8 +107,8 @@ def penalty_axis(axes: Axes) -> None:
         else (1, 3)
         if high / low > 30
         else (1, 2, 5)
-        if high / low > 6
-        else (1, 2, 3, 5, 7)
+        if high / low > 12
+        else (1, 1.5, 2, 3, 5, 7)
     )
     axes.xaxis.set_major_locator(LogLocator(subs=steps))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))

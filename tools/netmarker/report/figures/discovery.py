@@ -2,11 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator
 
+from netmarker.arrays import Floats
 from netmarker.report.content import Chart
 from netmarker.report.figures.canvas import (
     FULL_WIDTH,
@@ -18,14 +18,14 @@ from netmarker.report.figures.canvas import (
     settle,
     stroke,
 )
-from netmarker.report.figures.labels import label_points
+from netmarker.report.figures.labels import label_points, labelled_panel
 from netmarker.report.findings import Findings
 from netmarker.report.graphs import own_evidence
 from netmarker.report.names import Names, shortened
 from netmarker.report.palette import CASE, CONTROL, CONTROL_PALE, GREY, INK, PURPLE
 from netmarker.report.tables import effect_meaning
 
-_VECTOR_POINTS = 3000
+_NAMED, _VECTOR_POINTS = 12, 3000
 _CIRCLES = {
     "activity": ((0, 0.55), (0, 1.72), "Activity score", CASE),
     "p_value": ((-0.55, -0.35), (-1.0, -1.55), "P-value", CONTROL),
@@ -103,42 +103,32 @@ def global_test(findings: Findings) -> list[Chart]:
     return [finish(figure, "global-test", "The global test", caption)]
 
 
-def _features(findings: Findings, table: pd.DataFrame, x: pd.Series, y: pd.Series) -> tuple[Figure, Axes]:
+def _features(findings: Findings, table: pd.DataFrame, points: Floats, names: Names, **titles: str) -> Figure:
+    """A point for each feature, coloured by its own evidence, with the first ones named."""
     colours, key = own_evidence(findings, table)
-    figure, (axes,) = panels(FULL_WIDTH, 4.0)
+    figure, axes, labels = labelled_panel(4.0, [names.short[feature] for feature in table.feature[:_NAMED]])
+    x, y = points[::-1].T
     many = len(table) > _VECTOR_POINTS
-    axes.scatter(
-        x[::-1],
-        y[::-1],
-        s=16,
-        c=list(colours[::-1]),
-        edgecolors=INK,
-        linewidths=0.3,
-        zorder=3,
-        rasterized=many,
-    )
+    axes.scatter(x, y, s=16, c=list(colours[::-1]), edgecolors=INK, linewidths=0.3, zorder=3, rasterized=many)
     axes.margins(0.08)
+    axes.update_datalim([(0, 0)])
+    axes.set(**titles)
     key_below(figure, [(dot(colour), text) for colour, text in key.items()])
-    return figure, axes
-
-
-def _name_leaders(
-    figure: Figure, table: pd.DataFrame, x: pd.Series, y: pd.Series, names: Names, count: int
-) -> None:
     settle(figure)
-    labels = {index: names.short[feature] for index, feature in enumerate(table.feature[:count])}
-    points = np.column_stack([x, y])[:_VECTOR_POINTS]
-    label_points(figure.axes[0], points, np.full(len(points), 2.2), labels)
+    nearby = points[:_VECTOR_POINTS]
+    label_points(axes, nearby, np.full(len(nearby), 2.2), labels)
+    # Labels were placed on these limits, so nothing drawn later may move them.
+    axes.set_autoscale_on(False)
+    return figure
 
 
 def activity_against_own(findings: Findings, names: Names) -> list[Chart]:
     if not (step := findings.step("activity-score")):
         return []
     table = step.tables["ranking.tsv"]
-    figure, axes = _features(findings, table, table.z, table.activity_score)
-    axes.plot([0, table.z.max()], [0, table.z.max()], color=GREY, lw=0.8, ls="--")
-    axes.set(xlabel="Own evidence, |z|", ylabel="Activity score")
-    _name_leaders(figure, table, table.z, table.activity_score, names, 12)
+    points = table[["z", "activity_score"]].to_numpy()
+    figure = _features(findings, table, points, names, xlabel="Own evidence, |z|", ylabel="Activity score")
+    figure.axes[0].plot([0, table.z.max()], [0, table.z.max()], color=GREY, lw=0.8, ls="--")
     caption = (
         "A feature on the dashed line has only its own evidence; its height above the line comes from its "
         "neighbours. Those at the upper left would be missed by their p-values. |z| = 1.96 is p = 0.05."
@@ -151,9 +141,8 @@ def volcano(findings: Findings, names: Names) -> list[Chart]:
     if table is None or (table := table[np.isfinite(table.effect + table.p_value)]).empty:
         return []
     height = -np.log10(table.p_value.clip(lower=np.finfo(float).tiny))
-    figure, axes = _features(findings, table, table.effect, height)
-    axes.set(xlabel=f"Effect ({shortened(effect_meaning(findings), 70)})", ylabel="−log₁₀ p")
-    _name_leaders(figure, table, table.effect, height, names, 10)
+    points, effect = np.column_stack([table.effect, height]), shortened(effect_meaning(findings), 70)
+    figure = _features(findings, table, points, names, xlabel=f"Effect ({effect})", ylabel="−log₁₀ p")
     caption = (
         "Each feature's effect and p-value, with no regard to the network. The smallest p-values are named."
     )
@@ -204,6 +193,6 @@ def pair_weights(findings: Findings) -> list[Chart]:
         *(tick for power in range(7) for tick in (10**power, 3 * 10**power) if tick <= axes.get_ylim()[1]),
     ]
     axes.set_yticks(ticks, [f"{tick:,}" for tick in ticks])
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     key_below(figure, key)
     return [finish(figure, "pair-weights", "Pairs by weight", caption)]

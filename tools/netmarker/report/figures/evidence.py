@@ -18,6 +18,7 @@ from netmarker.report.names import Names, shortened
 from netmarker.report.palette import CASE, CONTROL
 from netmarker.report.steps import Step
 from netmarker.report.tables import association
+from netmarker.results.networks import SIGNIFICANT_Q
 from netmarker.settings import Kernel
 from netmarker.study.design import Contrast
 
@@ -45,6 +46,10 @@ def edge_evidence(
         "The lines are plain least-squares fits. They allow for no other feature or covariate, so they need "
         f"not match those numbers. Beware of a change that rests on a few points.{thinned}"
     )
+    if (edges.q_value > SIGNIFICANT_Q).any():
+        caption += (
+            f" Where q is above {SIGNIFICANT_Q}, picking from many pairs can give such a picture by chance."
+        )
     return [finish(figure, "edge-evidence", "The samples behind the strongest edges", caption)]
 
 
@@ -79,7 +84,11 @@ def _scatter(
     groups = samples(step, sorted({*edges.feature_a, *edges.feature_b}))
     columns = min(3, len(edges))
     rows = -(-len(edges) // columns)
-    figure, grid = panels(max(3.5, FULL_WIDTH * columns / 3), 2.05 * rows + 0.3, columns, rows)
+    figure, grid = panels(
+        max(3.5, FULL_WIDTH * columns / 3), 2.15 * rows + 0.3, columns, rows, gridspec_kw={"hspace": 0.08}
+    )
+    longest = max(len(names.short[feature]) for feature in {*edges.feature_a, *edges.feature_b})
+    size = 8 if longest < 22 else 6
     for axes in grid[len(edges) :]:
         axes.remove()
     for axes, a, b, title in zip(grid, edges.feature_a, edges.feature_b, titles, strict=False):
@@ -93,12 +102,12 @@ def _scatter(
             overlay(axes, values, is_case)
         axes.set_title(title, size=7.5)
         for axis, feature in ((axes.xaxis, a), (axes.yaxis, b)):
-            axis.set_label_text(names.short[feature], size=8 if len(names.short[feature]) < 22 else 6.5)
+            axis.set_label_text(names.short[feature], size=size)
             axis.set_major_locator(MaxNLocator(4))
     sizes = zip(groups.sizes.items(), _MARKS, strict=True)
     key = [
-        (dot(colour, marker), f"{shortened(level)} ({size:,})")
-        for (level, size), (colour, marker, _) in sizes
+        (dot(colour, marker), f"{shortened(level)} ({count:,})")
+        for (level, count), (colour, marker, _) in sizes
     ]
     key_below(figure, key, 2 if columns > 1 else 1)
     thinned = max(groups.sizes.values()) > MOST_POINTS

@@ -1,49 +1,86 @@
 """Labels beside points, none over another."""
 
-from collections.abc import Mapping
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.transforms import blended_transform_factory
 
 from netmarker.arrays import Floats
+from netmarker.report.figures.canvas import FULL_WIDTH, panels
 from netmarker.report.palette import GREY
 
+_MEAN_LENGTH = 14
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
-_GAPS = (1.0, 7.0, 14.0, 24.0, 36.0)
+_PADDING = np.array([1.5, 0.8])
+_GAPS = (0.5, 7.0, 14.0, 24.0, 36.0)
 """Points between a mark and its label. Past the first, a line joins them."""
 
 
-def label_points(
-    axes: Axes, points: Floats, radii: Floats, labels: Mapping[int, str], bold: int = 0, size: float = 7
-) -> None:
-    """Label some of the points, in the order given, on a figure whose layout is settled.
+def labelled_panel(height: float, names: list[str]) -> tuple[Figure, Axes, list[str]]:
+    """A full-width figure, and the labels for these names: themselves or, if long, letters with a key."""
+    if sum(map(len, names)) <= _MEAN_LENGTH * len(names):
+        figure, (axes,) = panels(FULL_WIDTH, height)
+        return figure, axes, names
+    letters = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase][: len(names)]
+    rows = -(-len(names) // 3)
+    extra = 0.125 * rows + 0.1
+    figure, (axes, key) = panels(FULL_WIDTH, height + extra, rows=2, height_ratios=[height - 0.8, extra])
+    key.set_axis_off()
+    # Across the whole figure, whatever room the plot's own axis takes.
+    place = blended_transform_factory(figure.transFigure, key.transAxes)
+    for index, (letter, name) in enumerate(zip(letters, names, strict=True)):
+        x, y = 0.04 + 0.325 * (index // rows), 1 - (index % rows + 0.5) / rows
+        shared: dict[str, Any] = {
+            "size": 6.5,
+            "va": "center_baseline",
+            "transform": place,
+            "in_layout": False,
+        }
+        key.text(x, y, letter, ha="right", weight="bold", **shared)
+        key.text(x + 0.007, y, name, **shared)
+    return figure, axes, letters
 
-    Each label takes the nearest place inside the axes that covers no other label and fewest points. One
-    that finds no place is left out. ``radii`` are in points, and the first ``bold`` labels are bold.
+
+def label_points(
+    axes: Axes,
+    points: Floats,
+    radii: Floats,
+    labels: list[str],
+    bold: int = 0,
+    lines: Floats | None = None,
+) -> None:
+    """Label the first points, in their order, on a figure whose layout is settled.
+
+    Each label takes the nearest place inside the axes that covers no other label, and least of the points
+    and ``lines``. One that finds no place is left out. ``radii`` are in points, and the first ``bold``
+    labels are bold.
     """
     scale = axes.figure.dpi / 72
-    axes.apply_aspect()
     centres, frame = axes.transData.transform(points) / scale, np.divide(axes.bbox.extents, scale)
     marks = np.hstack([centres - radii[:, None] * 0.85, centres + radii[:, None] * 0.85])
+    ends = axes.transData.transform(np.empty((0, 2)) if lines is None else lines.reshape(-1, 2)) / scale
+    along = np.linspace(ends[::2], ends[1::2], 16).reshape(-1, 2)
     gaps = np.repeat(_GAPS, len(_ANGLES))
     directions = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
     sides = np.sign(directions) * (np.abs(directions) > 0.1)
     taken, leaders, to_data = np.empty((0, 4)), [], axes.transData.inverted()
-    for number, (index, label) in enumerate(labels.items()):
+    for index, label in enumerate(labels):
         backing: dict[str, Any] = {"boxstyle": "round,pad=0.08", "fc": "white", "ec": "none", "alpha": 0.75}
         text = axes.text(
             0,
             0,
             label,
-            size=size,
-            weight="bold" if number < bold else "normal",
+            size=7,
+            weight="bold" if index < bold else "normal",
             va="center",
             bbox=backing,
             zorder=5,
         )
-        half = np.divide(text.get_window_extent().size, 2 * scale) + 0.8
+        half = np.divide(text.get_window_extent().size, 2 * scale) + _PADDING
         anchors = centres[index] + directions * (radii[index] + gaps)[:, None]
         middles = anchors + sides * half
         boxes = np.hstack([middles - half, middles + half])
@@ -56,11 +93,12 @@ def label_points(
         # A label with no line must not touch another point either, or it could be read as that one's.
         near = _overlaps(boxes + np.array([-2, -2, 2, 2]), others).any(axis=1) & (gaps == _GAPS[0])
         cost = gaps + 30 * _overlaps(boxes, others).sum(axis=1) + 8 * near
+        cost += np.minimum(1.5 * _overlaps(boxes, np.hstack([along, along])).sum(axis=1), 9)
         best = int(np.argmin(np.where(free, cost, np.inf)))
         # Anchored on the side of its point, a label stays by it in a viewer's narrower font.
         side = int(sides[best, 0])
         text.set(
-            position=to_data.transform((middles[best] - [side * (half[0] - 0.8), 0]) * scale),
+            position=to_data.transform((middles[best] - [side * (half[0] - _PADDING[0]), 0]) * scale),
             ha=("center", "left", "right")[side],
         )
         taken = np.vstack([taken, boxes[best]])

@@ -9,35 +9,37 @@ from matplotlib.figure import Figure
 from netmarker.arrays import Floats
 from netmarker.report.answers import networks_differ
 from netmarker.report.content import Chart, counted
-from netmarker.report.figures.canvas import FULL_WIDTH, dot, finish, key_below, panels, settle, stroke
-from netmarker.report.figures.labels import label_points
+from netmarker.report.figures.canvas import FULL_WIDTH, dot, finish, key_below, settle, stroke
+from netmarker.report.figures.labels import label_points, labelled_panel
 from netmarker.report.findings import Findings
 from netmarker.report.graphs import Graph
 from netmarker.report.names import Names
 from netmarker.report.palette import GREY, INK
 from netmarker.results.networks import SIGNIFICANT_Q
 
-MOST_EDGES = 70
-LEADERS, EDGES_EACH = 12, 4
+MOST_EDGES, MOST_NUMBERED_EDGES, MOST_NODES = 70, 50, 64
+LEADERS, EDGES_EACH = 10, 4
 
 
-def drawn_edges(graph: Graph) -> pd.DataFrame:
-    """The whole network if it is small; else the leading features' strongest edges, then the strongest."""
+def drawn_edges(graph: Graph, most: int = MOST_EDGES) -> pd.DataFrame:
+    """The whole network if it is small; else the leading features' strongest edges and the strongest."""
     edges = graph.network
     chosen = [
         index
         for feature in graph.nodes.index[:LEADERS]
         for index in edges.index[(edges.feature_a == feature) | (edges.feature_b == feature)][:EDGES_EACH]
     ]
-    return edges[edges.index.isin(list(dict.fromkeys([*chosen, *edges.index[:MOST_EDGES]]))[:MOST_EDGES])]
+    wanted = edges.loc[list(dict.fromkeys([*edges.index[:LEADERS], *chosen, *edges.index[:most]]))[:most]]
+    nodes_so_far = np.cumsum(~pd.Index(wanted[["feature_a", "feature_b"]].to_numpy().ravel()).duplicated())
+    return edges[edges.index.isin(wanted.index[nodes_so_far[1::2] <= MOST_NODES])]
 
 
 def _thinning(graph: Graph, edges: pd.DataFrame) -> str:
     if len(edges) == len(graph.network):
         return f"It has {counted(len(edges), 'edge')}."
     return (
-        f"Of its {len(graph.network):,} edges, {len(edges)} are drawn: up to {EDGES_EACH} for each of the "
-        f"{LEADERS} largest nodes, and the strongest of the rest."
+        f"Of its {len(graph.network):,} edges, {len(edges)} are drawn: the strongest of all, and the "
+        f"strongest of the {LEADERS} largest nodes."
     )
 
 
@@ -60,7 +62,7 @@ def differential_network(findings: Findings, graph: Graph | None, names: Names) 
 def pair_network(graph: Graph | None, names: Names) -> list[Chart]:
     if graph is None or graph.network.empty:
         return []
-    edges = drawn_edges(graph)
+    edges = drawn_edges(graph, MOST_NUMBERED_EDGES)
     caption = (
         f"{_thinning(graph, edges)} An edge's number and width show its weight: how many splits selected the "
         "pair. A node's size shows its number of edges."
@@ -73,18 +75,17 @@ def _draw(graph: Graph, edges: pd.DataFrame, names: Names, dashed: pd.Series, nu
     leading = graph.nodes.index[:10][graph.nodes["size"][:10] > 0]
     nodes = graph.nodes[graph.nodes.index.isin([*edges.feature_a, *edges.feature_b, *leading])]
     ends = np.column_stack([nodes.index.get_indexer(edges[end]) for end in ("feature_a", "feature_b")])
-    height = float(np.clip(1.2 + 0.6 * np.sqrt(len(nodes)), 2.6, 6.2))
+    height = float(np.clip(1.2 + 0.6 * np.sqrt(max(len(nodes), len(edges) * (1 + numbered / 2))), 2.6, 6.2))
     points = positions(len(nodes), ends.tolist(), FULL_WIDTH / height)
-    figure, (axes,) = panels(FULL_WIDTH, height)
+    figure, axes, labels = labelled_panel(height, [names.short[feature] for feature in nodes.index])
     axes.set_axis_off()
     widths = 0.6 + 2.4 * edges.strength / edges.strength.max() if graph.edge_key else 1.0
     styles = ["--" if each else "-" for each in dashed]
     axes.add_collection(LineCollection(list(points[ends]), colors=list(edges.colour), lw=widths, ls=styles))
-    radii = 2.5 + 6 * np.sqrt(nodes["size"].to_numpy(dtype=float) / (nodes["size"].max() or 1))
-    axes.scatter(
-        *points.T, s=(2 * radii) ** 2, c=list(nodes.colour), edgecolors=INK, linewidths=0.5, zorder=3
-    )
-    axes.margins(0.1, 0.07)
+    radii = 2.5 + 6 * nodes["size"].to_numpy(dtype=float) / (nodes["size"].max() or 1)
+    x, y = points.T
+    axes.scatter(x, y, s=(2 * radii) ** 2, c=list(nodes.colour), edgecolors=INK, linewidths=0.5, zorder=3)
+    axes.margins(min(0.3, 0.03 + 0.007 * max(map(len, labels))), 0.3 / height)
     key = [(dot(colour), text) for colour, text in graph.node_key.items() if colour in set(nodes.colour)]
     key += [(stroke(colour), text) for colour, text in graph.edge_key.items() if colour in set(edges.colour)]
     if len(graph.levels) > 2:
@@ -92,16 +93,11 @@ def _draw(graph: Graph, edges: pd.DataFrame, names: Names, dashed: pd.Series, nu
         key += [(stroke(GREY, "--"), "Candidate only")] * bool(dashed.any())
     key_below(figure, key)
     settle(figure)
-    # Where names are long, only the leading features and the hubs have room.
-    degree = np.bincount(ends.ravel(), minlength=len(nodes))
-    order = sorted(range(len(nodes)), key=lambda index: (index >= len(leading), degree[index] < 3, index))
-    labels = [names.short[feature] for feature in nodes.index[order]]
-    room = np.cumsum([len(label) + 2 for label in labels]) <= 750
-    chosen = {index: label for index, label, fits in zip(order, labels, room, strict=True) if fits}
+    lines = points[ends]
     if numbered:
-        middles = _number_edges(figure, points[ends].mean(axis=1), edges.strength.tolist())
+        middles = _number_edges(figure, lines.mean(axis=1), edges.strength.tolist())
         points, radii = np.vstack([points, middles]), np.append(radii, np.full(len(middles), 5))
-    label_points(axes, points, radii, chosen, bold=0 if numbered else len(leading))
+    label_points(axes, points, radii, labels, 0 if numbered else len(leading), lines)
     return figure
 
 

@@ -138,7 +138,8 @@ def ranking_comparison(model: Model) -> list[Chart]:
         right.plot(each["difference"], rankings.index(each["ranking"]), "o", color=INK, ms=5)
     right.axvline(0, color=GREY, ls="--", lw=0.8)
     right.set_xlabel("Lead of the activity score")
-    right.xaxis.set_major_locator(MaxNLocator(5))
+    for axes in (left, right):
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     caption = (
         "Left: the same model on each ranking's top features, with 95% intervals; a grey dot is one random "
         "set. Right: the activity score is better only where the whole interval lies to the right of 0."

@@ -1,0 +1,128 @@
+"""The answers and the methods say what the records say, weak or strong."""
+
+import json
+
+import pytest
+
+from netmarker.report.answers import answers, study_facts
+from netmarker.report.compose import compose
+from netmarker.report.findings import gather
+from netmarker.report.methods import methods
+from netmarker.report.names import column_labels, name_features
+from netmarker.report.steps import folder_files, read_steps
+
+
+def findings_of(folder, only=None, **changes):
+    """A folder's findings, with some keys of its records changed."""
+    files = folder_files(folder)
+    for executable, change in changes.items():
+        name = f"{executable.replace('_', '-')}.json"
+        record = json.loads(files[name])
+        for key, value in change.items():
+            record[key] = record[key] | value if isinstance(value, dict) else value
+        files[name] = json.dumps(record).encode()
+    return gather(step for step in read_steps(files) if only in (None, step.role))
+
+
+def answer(findings, word):
+    (found,) = (
+        each for each in answers(findings, name_features(findings.features, {})) if word in each.question
+    )
+    return found
+
+
+@pytest.mark.parametrize(
+    ("change", "verdict", "cautious"),
+    [
+        ({}, "Yes.", False),
+        ({"significant_edges": 0}, "Yes, though no single edge is significant.", False),
+        ({"global_p": 0.052}, "No evidence that they do.", True),
+        ({"settings": {"null": "within-group"}}, "This run cannot tell.", True),
+    ],
+)
+def test_whether_the_networks_differ(indeed, change, verdict, cautious):
+    findings = findings_of(indeed, perm_diffnet=change)
+    assert answer(findings, "differ").verdict == verdict
+    assert ("caution" in answer(findings, "leading").lines[0]) == cautious
+
+
+def test_a_ranking_alone_does_not_know_the_null(indeed):
+    assert answer(findings_of(indeed, "activity-score"), "differ").verdict == "These results cannot tell."
+
+
+@pytest.mark.parametrize(
+    ("auc", "interval", "start"),
+    [
+        (0.9, [0.8, 1], "Yes"),
+        (0.6, [0.51, 0.7], "Weakly"),
+        (0.75, [0.5, 1], "Not clearly"),
+        (0.2, [0.1, 0.3], "No,"),
+    ],
+)
+def test_whether_the_model_predicts(indeed, auc, interval, start):
+    findings = findings_of(indeed, l1_classify={"test": {"auc": auc, "auc_interval": interval}})
+    assert answer(findings, "predict").verdict.startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("p_value", "random", "verdict"),
+    [
+        ("better", "better", "Yes."),
+        ("unclear", "unclear", "No."),
+        ("unclear", "better", "It beats random sets, but not p-values."),
+        ("worse", "better", "It beats random sets, but does worse than p-values."),
+        ("worse", "unclear", "No, it does worse than p-values."),
+        ("same features", "same features", "They could not be compared."),
+    ],
+)
+def test_whether_the_ranking_wins(indeed, p_value, random, verdict):
+    rows = [{"ranking": "p_value", "verdict": p_value}, {"ranking": "random", "verdict": random}]
+    assert answer(findings_of(indeed, l1_classify={"comparison": rows}), "beat").verdict == verdict
+
+
+def test_training_samples_give_no_performance_figure(cli, cohorts, awkward, tmp_path):
+    cli("l1-classify", matrix=cohorts["matrix"], samples=cohorts["samples"], case=awkward[1], out=tmp_path)
+    report = compose(findings_of(tmp_path), {})
+    assert [each.verdict for each in report.answers] == ["Not tested."]
+    assert [chart.name for chart in report.charts] == ["logistic-model-penalty"]
+    assert [table.name for table in report.tables] == ["logistic-model-terms"]
+
+
+def test_methods_and_answers_follow_the_settings(cli, cohorts, awkward, tmp_path):
+    options = {"top_variable": 6, "transform": "rank-normal", "test": "wilcoxon", "lambda_": 0.25, "seed": 7}
+    options |= {"permutations": 20, "null": "within-group", "max_edge_q": 0.2, "cv": 2, "random_sets": 0}
+    study = {name: cohorts[name] for name in ("matrix", "samples")}
+    cli("indeed", **study, case=awkward[1], **options, no_report=True, out=tmp_path)
+    findings = findings_of(tmp_path)
+    paragraphs, references = methods(findings)
+    text = " ".join(paragraphs)
+    for phrase in ("The 6 features", "ranks", "Wilcoxon", "λ = 0.25", "seed 7", "q ≤ 0.2", "each of 2 folds"):
+        assert phrase in text
+    assert "20 permutations of each feature within its group" in text
+    assert "geometric mean" not in text
+    assert [work.split()[0] for work in references] == ["Benjamini", "Friedman", "Tibshirani", "Zuo"]
+    predicts = answer(findings, "predict")
+    assert predicts.verdict.startswith("Cross-validated only")
+    assert not any("No performance figure" in line for line in predicts.lines)
+    assert dict(study_facts(findings))["Features in the networks"] == "6"
+
+
+def test_an_empty_network_is_said_to_be_empty(cli, cohorts, awkward, tmp_path):
+    study = {name: cohorts[name] for name in ("matrix", "samples")}
+    cli("perm-diffnet", **study, case=awkward[1], lambda_=1, permutations=9, out=tmp_path)
+    report = compose(findings_of(tmp_path), {})
+    assert report.answers[0].tone == "no"
+    assert "no differential network to draw" in report.sections[1].notes[0]
+    assert report.sections[1].explorer is None
+
+
+def test_long_names_stay_distinct_when_shortened():
+    ids = [f"{'x' * 40}{middle}{'y' * 40}" for middle in "ab"]
+    short = name_features(ids, {}).short
+    assert len(set(short.values())) == 2
+    assert max(map(len, short.values())) < 40
+
+
+def test_labels_from_a_column_skip_gaps_and_keep_every_name(study):
+    annotations = study.features.iloc[[0, 0, 1, 2]].assign(symbol=["A", "B", "", None])
+    assert column_labels(annotations, "symbol", "matrix") == {study.feature_ids[0]: "A / B"}
