@@ -8,6 +8,6 @@ run <- function() solve(correlation, as.numeric(arguments[3]), thr = as.numeric(
 seconds <- function(repeats) sum(system.time(for (i in seq_len(repeats)) fit <<- run())[1:2]) / repeats
 
 least <- seconds(1)
-if (least < 1) least <- min(replicate(3, seconds(ceiling(0.1 / max(least, 0.001)))))
+if (least < 0.5) least <- min(replicate(3, seconds(ceiling(0.1 / max(least, 0.001)))))
 writeBin(as.vector(fit$wi), arguments[5])
 cat(least)

@@ -5,15 +5,18 @@ the optimum, which is netmarker's own fit at a tolerance of 1e-8.
 """
 
 import argparse
-import multiprocessing
+import resource
+import signal
 import subprocess
 import tempfile
 import time
 import timeit
 import warnings
 from collections.abc import Callable, Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,17 +34,23 @@ CASES = (
     ("tcga-brca", "tumor", 100, (0.1, 0.3)),
     ("tcga-brca", "tumor", 348, (0.1, 0.3)),
     ("breast-survival", "low_risk", 694, (0.1, 0.3)),
-    ("breast-survival-wide", None, 2000, (0.25, 0.4)),
+    ("breast-survival-wide", None, 2000, (0.3, 0.4)),
 )
 Peer = Callable[[Floats, float, float], tuple[float, Floats]]
 """From a correlation matrix, a penalty and a threshold to the CPU seconds and the precision matrix."""
 
 
+class Timing(NamedTuple):
+    seconds: float
+    cell: str
+    place: int  # in THRESHOLDS
+
+
 def least_seconds(work: Callable[[], object]) -> float:
-    """The least CPU time of three runs, or of one that takes over a second."""
+    """The least CPU time of three runs, or of one that takes over half a second."""
     first = timeit.timeit(work, timer=time.process_time, number=1)
     repeats = int(0.1 / max(first, 1e-4)) + 1
-    if first > 1:
+    if first > 0.5:
         return first
     return min(timeit.repeat(work, timer=time.process_time, number=repeats, repeat=3)) / repeats
 
@@ -65,15 +74,24 @@ def error(precision: Floats, exact: Floats) -> float:
     return float(np.abs(found - expected).max())
 
 
+def limit_cpu(seconds: int) -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+
+
 def in_r(
-    rscript: str, package: str, limit: float, correlation: Floats, penalty: float, threshold: float
+    rscript: str, package: str, limit: int, correlation: Floats, penalty: float, threshold: float
 ) -> tuple[float, Floats]:
     with tempfile.TemporaryDirectory() as scratch:
         source, result = Path(scratch, "correlation"), Path(scratch, "precision")
         correlation.tofile(source)
         command = [rscript, Path(__file__).with_suffix(".R"), package, source, penalty, threshold, result]
-        seconds = float(subprocess.check_output(list(map(str, command)), timeout=limit))
-        return seconds, np.fromfile(result).reshape(correlation.shape)
+        run = subprocess.run(
+            list(map(str, command)), stdout=subprocess.PIPE, preexec_fn=lambda: limit_cpu(limit)
+        )
+        if run.returncode == -signal.SIGKILL:
+            raise TimeoutError
+        run.check_returncode()
+        return float(run.stdout), np.fromfile(result).reshape(correlation.shape)
 
 
 def fit_scikit_learn(correlation: Floats, penalty: float, threshold: float) -> tuple[float, Floats]:
@@ -88,47 +106,53 @@ def fit_scikit_learn(correlation: Floats, penalty: float, threshold: float) -> t
 
 
 def in_scikit_learn(
-    limit: float, correlation: Floats, penalty: float, threshold: float
+    limit: int, correlation: Floats, penalty: float, threshold: float
 ) -> tuple[float, Floats]:
-    with multiprocessing.Pool(1) as pool:
-        return pool.apply_async(fit_scikit_learn, (correlation, penalty, threshold)).get(limit)
+    with ProcessPoolExecutor(1, initializer=limit_cpu, initargs=(limit,)) as pool:
+        return pool.submit(fit_scikit_learn, correlation, penalty, threshold).result()
 
 
-def at_accuracy(peer: Peer, correlation: Floats, penalty: float, exact: Floats) -> tuple[float, str]:
-    """A peer's seconds at its loosest sufficient threshold, and its cell in the table."""
-    for threshold in THRESHOLDS:
+def at_accuracy(peer: Peer, start: int, correlation: Floats, penalty: float, exact: Floats) -> Timing:
+    """Walk along the thresholds from `start` to a peer's loosest sufficient one."""
+    best, place, tried = Timing(np.nan, "not accurate", start), start, set()
+    while 0 <= place < len(THRESHOLDS) and place not in tried:
+        tried.add(place)
         try:
-            seconds, precision = peer(correlation, penalty, threshold)
-        except (subprocess.TimeoutExpired, multiprocessing.TimeoutError):
-            return np.nan, "over the limit"
+            seconds, precision = peer(correlation, penalty, THRESHOLDS[place])
+            reached = error(precision, exact)
+        except (TimeoutError, BrokenProcessPool):
+            return Timing(np.nan, "over the limit", start) if np.isnan(best.seconds) else best
         except FloatingPointError:  # scikit-learn lost positive definiteness
-            continue
-        if (reached := error(precision, exact)) <= ACCURACY:
-            return seconds, f"{1000 * seconds:,.1f} ({reached:.0e})"
-    return np.nan, "not accurate"
+            reached = np.inf
+        if reached <= ACCURACY:
+            best = Timing(seconds, f"{1000 * seconds:,.1f} ({reached:.0e})", place)
+        place += -1 if reached <= ACCURACY else 1
+    return best
 
 
 def rows(data: Path, peers: list[Peer]) -> Iterator[tuple[float, str]]:
     """Each case's ratio to the first peer, and its row."""
+    timings = [Timing(np.nan, "", 2)] * len(peers)
     for name, group, features, penalties in CASES:
         correlation = correlations(data / name, group, features)
         for penalty in penalties:
             exact = graphical_lasso(correlation, penalty, tolerance=1e-8).precision
             fit = partial(graphical_lasso, correlation, penalty)
             ours = least_seconds(fit)
-            seconds, cells = zip(
-                *(at_accuracy(peer, correlation, penalty, exact) for peer in peers), strict=True
-            )
-            own_cell = f"{1000 * ours:,.2f} ({error(fit().precision, exact):.0e})"
-            ratio = seconds[0] / ours
-            yield ratio, " | ".join([name, f"{features:,}", str(penalty), own_cell, *cells, f"{ratio:.1f}"])
+            timings = [
+                at_accuracy(peer, last.place, correlation, penalty, exact)
+                for peer, last in zip(peers, timings, strict=True)
+            ]
+            cells = [f"{1000 * ours:,.2f} ({error(fit().precision, exact):.0e})", *(t.cell for t in timings)]
+            ratio = timings[0].seconds / ours
+            yield ratio, " | ".join([name, f"{features:,}", str(penalty), *cells, f"{ratio:.1f}"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data sets")
     parser.add_argument("--rscript-fast", default="Rscript", help="an Rscript that has glassoFast")
-    parser.add_argument("--limit", type=float, default=20, help="seconds for a run of glasso or scikit-learn")
+    parser.add_argument("--limit", type=int, default=5, help="CPU seconds for glasso or scikit-learn")
     options = parser.parse_args()
     peers: list[Peer] = [
         partial(in_r, options.rscript_fast, "glassoFast", 600),

@@ -79,9 +79,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data sets")
     data = parser.parse_args().data
-    print(
-        "| samples x columns | loss | penalties | netmarker ms | glmnet ms | ratio | objective gap |"
-    )
+    print("| samples x columns | loss | penalties | netmarker ms | glmnet ms | ratio | objective gap |")
     print("|---|---|--:|--:|--:|--:|--:|")
     with serial_blas():
         for x, outcome in problems(data):

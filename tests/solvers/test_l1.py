@@ -209,3 +209,13 @@ def test_not_converging_is_an_error():
 def test_refuses_what_is_not_a_problem(x, options, cause):
     with pytest.raises(ValueError, match=cause):
         l1_path(x, LOSSES["cox"], **options)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("loss", LOSSES.values(), ids=LOSSES)
+def test_columns_that_outliers_make_nearly_collinear_converge(loss, seed):
+    rng = np.random.default_rng(seed)
+    x = np.exp(4 * rng.normal(size=(60, 30)) + 12 * rng.normal(size=(60, 1)))
+    path = l1_path(x, loss)
+    gradient = ((x - x.mean(0)) / x.std(0)).T @ residuals(loss, path.predict(x)[:, -1]) / len(x)
+    assert np.abs(gradient).max() == pytest.approx(path.penalties[-1], abs=1e-6)

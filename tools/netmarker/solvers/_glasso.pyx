@@ -165,7 +165,9 @@ cdef bint load(Problem* problem, const double* correlation, floating* w, floatin
     return valid
 
 
-cdef Outcome ascend(Problem* problem, floating* w, floating* s, floating* work, double tolerance) noexcept nogil:
+cdef Outcome ascend(
+    Problem* problem, floating* w, floating* s, floating* work, double tolerance
+) noexcept nogil:
     """Sweep until the changes still to come would shift no partial correlation by the tolerance."""
     cdef Py_ssize_t features = problem.features, stride = problem.stride, stalls = 0, j, sweep
     cdef double penalty = problem.penalty, change = penalty, goal = min(tolerance, penalty / 10)

@@ -3,8 +3,9 @@
  * Gram blocks of correlated features have a few large eigenvalues and a cluster of small ones. That is slow
  * for coordinate descent and quick for conjugate gradients, whose steps are whole-vector operations too. So
  * each round fixes the signs, runs conjugate gradients on the free coefficients, and zeroes those that
- * crossed, shortening the move until it descends. A pass of coordinate descent in the later rounds
- * guarantees convergence. The step is kept apart from the start, whose rounding would swallow a small one. */
+ * crossed, shortening the move until it descends. Later rounds admit no coefficient until the signs have
+ * settled, which prevents zigzags, and an occasional pass of coordinate descent guarantees convergence.
+ * The step is kept apart from the start, whose rounding would swallow a small one. */
 
 TARGET static inline void NAMED(coordinate_pass)(REAL *step, const REAL *start, const REAL *gram, REAL *descent,
                                                  const REAL *penalties, ptrdiff_t count) {
@@ -26,13 +27,14 @@ TARGET static inline int NAMED(gram_lasso)(REAL *step, const REAL *start, const 
          *product = work + 4 * length, *move = work + 5 * length;
     EACH(i) AT(step + i) = (VECTOR){0};
 
+    int admitting = 1;
     for (int round = 0; round < 1000; round++) {
         VECTOR squares = {0};
         unsigned unmet = 0, crossed = 0;
         EACH(i) {
             VECTOR x = AT(start + i) + AT(step + i), g = AT(descent + i), penalty = AT(penalties + i);
             MASK signs = SIGN_BIT & (MASK)(x + WHERE(x == 0, g));
-            MASK free = (MASK)(x != 0) | (MASK)(ABS(g) > penalty);
+            MASK free = (MASK)(x != 0) | ((MASK)(ABS(g) > penalty) & -admitting);
             AT(movable + i) = (VECTOR)free;
             AT(pull + i) = WHERE(free, signs | (MASK)penalty);
             AT(move + i) = (VECTOR){0};
@@ -40,10 +42,14 @@ TARGET static inline int NAMED(gram_lasso)(REAL *step, const REAL *start, const 
             squares += r * r;
             unmet |= NAMED(above)(ABS(r), tolerance);
         }
-        if (!unmet) return 1;
+        if (!unmet && admitting) return 1;
+        if (!unmet) {
+            admitting = 1;
+            continue;
+        }
 
         REAL norm = NAMED(total)(squares), first_norm = norm;
-        for (ptrdiff_t turn = 0; turn <= count; turn++) {
+        for (ptrdiff_t turn = 0; turn <= 3 * count; turn++) {
             NAMED(combine)(product, gram, length, NULL, direction, count, length);
             REAL curvature = NAMED(dot)(direction, product, length);
             if (!(curvature > 0)) return 0;
@@ -57,13 +63,13 @@ TARGET static inline int NAMED(gram_lasso)(REAL *step, const REAL *start, const 
                 crossed |= NAMED(above)(-(AT(start + i) + AT(step + i) + AT(move + i)) * AT(pull + i), 0);
             }
             REAL next = NAMED(total)(squares);
-            if (!unmet || (crossed && (20 * next < first_norm || turn > 15))) break;
+            if (!unmet || (crossed && round < 8 && (20 * next < first_norm || turn > 15))) break;
             EACH(i) AT(direction + i) = AT(residual + i) + next / norm * AT(direction + i);
             norm = next;
         }
 
         REAL gain = 0, *trial = residual;
-        for (REAL share = 1; gain <= 0 && share > (REAL)1e-3; share /= 3) {
+        for (REAL share = 1; gain <= 0 && share > (REAL)1e-9; share /= 3) {
             EACH(i) {
                 VECTOR s = AT(step + i) + share * AT(move + i);
                 MASK kept = (MASK)((AT(start + i) + s) * AT(pull + i) >= 0);
@@ -76,7 +82,8 @@ TARGET static inline int NAMED(gram_lasso)(REAL *step, const REAL *start, const 
             gain = NAMED(total)(gains);
         }
         if (gain > 0) EACH(i) AT(step + i) = AT(trial + i), AT(descent + i) -= AT(product + i);
-        if (gain <= 0 || round >= 4) NAMED(coordinate_pass)(step, start, gram, descent, penalties, count);
+        admitting = round < 4 || !crossed;
+        if (gain <= 0 || round % 32 == 31) NAMED(coordinate_pass)(step, start, gram, descent, penalties, count);
     }
     return 0;
 }

@@ -61,6 +61,7 @@ cdef int propose(
     That share of the Hessian's diagonal is added to it, to keep it positive definite despite rounding.
     """
     cdef Py_ssize_t count = 0, a = 0, b, rows, stride, group
+    cdef double least = 1
     cdef Term* term
     for term in model.terms[:model.count]:
         term.step = 0
@@ -91,7 +92,7 @@ cdef int propose(
             columns[a], factors[a] = term.values, term.factor
             beta[a], descent[a] = <floating>term.beta, <floating>-term.gradient
             penalties[a] = <floating>(0 if term.index < 0 else lasso)
-            work[a] = <floating>(COVARIATE_RIDGE if term.index < 0 else ridge + 1e-10)
+            work[a] = <floating>(COVARIATE_RIDGE if term.index < 0 else ridge + 1e-5 * damping)
             a += 1
     for a in range(count, stride):
         columns[a], factors[a], beta[a], descent[a], penalties[a] = columns[0], 0, 0, 0, 0
@@ -104,18 +105,29 @@ cdef int propose(
         for b in range(a // PAD * PAD):
             gram[a * stride + b] = gram[b * stride + a]
         gram[a * stride + a] += <floating>(damping * gram[a * stride + a] + work[a])
+        factors[a] = 1 / sqrt(gram[a * stride + a]) if floating is double else 1
+    if floating is double:  # a hard problem repays scaling to a unit diagonal
+        for a in range(count):
+            for b in range(count):
+                gram[a * stride + b] *= factors[a] * factors[b]
+            beta[a] /= factors[a]
+            descent[a] *= factors[a]
+            penalties[a] *= factors[a]
+            least = min(least, factors[a])
     # Even a lasso that stops short has descended, and the caller judges the result.
-    gram_lasso(step, beta, gram, descent, penalties, count, tolerance, work)
+    gram_lasso(step, beta, gram, descent, penalties, count, least * tolerance, work)
 
     a = 0
     for term in model.terms[:model.count]:
         if may_move(term, lasso):
-            term.step = -term.beta if step[a] == -beta[a] else step[a]
+            term.step = -term.beta if step[a] == -beta[a] else step[a] * factors[a]
             a += 1
     return 0
 
 
-cdef bint search(Model* model, Likelihood* likelihood, double* direction, double lasso, double ridge) noexcept nogil:
+cdef bint search(
+    Model* model, Likelihood* likelihood, double* direction, double lasso, double ridge
+) noexcept nogil:
     """Take the proposed step, halved until the objective falls. `direction` has room for two vectors."""
     cdef Py_ssize_t length = likelihood.length, i
     cdef double* trial = direction + length
