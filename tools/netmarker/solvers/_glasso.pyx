@@ -214,7 +214,8 @@ cdef Py_ssize_t list_edges(Problem* problem, floating* values, int64_t* keys) no
         for a in range(regressions[j].count):
             i = regressions[j].terms[a].feature
             values[min(i, j) * stride + max(i, j)] += <floating>(
-                regressions[j].terms[a].coefficient / 2 * sqrt(regressions[j].precision / regressions[i].precision)
+                regressions[j].terms[a].coefficient / 2
+                * sqrt(regressions[j].precision / regressions[i].precision)
             )
     for j in range(problem.features - 1):
         for a in range(outside(values + j * stride, zeros, 0, problem.found, stride)):
@@ -225,7 +226,8 @@ cdef Py_ssize_t list_edges(Problem* problem, floating* values, int64_t* keys) no
 
 
 cdef solve_in(
-    floating[::1] memory, const double[:, ::1] correlation, Py_ssize_t stride, double penalty, double tolerance
+    floating[::1] memory, const double[:, ::1] correlation, Py_ssize_t stride, double penalty,
+    double tolerance,
 ):
     cdef Py_ssize_t features = correlation.shape[0], edges = 0, j
     cdef Py_ssize_t skipped = (-<size_t>&memory[0]) % 64 // sizeof(floating)  # to start on a cache line
@@ -234,7 +236,9 @@ cdef solve_in(
     cdef floating* work = <floating*>allocate((11 + features) * stride * sizeof(floating))
     cdef int* lists = <int*>calloc(3 * stride, sizeof(int))
     cdef Regression* regressions = <Regression*>calloc(features, sizeof(Regression))
-    cdef Problem problem = Problem(features, stride, penalty, regressions, lists, lists + stride, lists + 2 * stride)
+    cdef Problem problem = Problem(
+        features, stride, penalty, regressions, lists, lists + stride, lists + 2 * stride
+    )
     cdef Outcome outcome = NO_MEMORY
     cdef int64_t[::1] keys
     cdef double[::1] values, diagonal
@@ -260,7 +264,8 @@ cdef solve_in(
             keys[j], values[j] = (<int64_t*>work)[j], s[j]
         for j in range(features):
             diagonal[j] = regressions[j].precision
-        return *solution, memory.base[skipped:skipped + features * stride].reshape(features, stride)[:, :features]
+        covariance = memory.base[skipped:skipped + features * stride].reshape(features, stride)
+        return *solution, covariance[:, :features]
     finally:
         free(regressions)
         free(lists)
@@ -269,7 +274,7 @@ cdef solve_in(
 
 
 def solve(const double[:, ::1] correlation, double penalty, double tolerance, bint single):
-    """Return the edges' keys, their partial correlations, the precision's diagonal and W; or None if stuck."""
+    """Return the edges' keys and partial correlations, the precision's diagonal and W; or None if stuck."""
     # An odd number of cache lines to a row spreads a column over all the cache's sets.
     cdef Py_ssize_t stride = (padded(correlation.shape[0]) // PAD | 1) * PAD
     cdef Py_ssize_t size = correlation.shape[0] * stride + PAD

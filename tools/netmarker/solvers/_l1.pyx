@@ -160,7 +160,9 @@ cdef class Models:
                 )  # denormal floats are slow
         for i in range(width // PANEL):
             first = i * PANEL
-            project(self.columns.panels + first * n, n, self.vectors, self.rounded, self.scores + first, width)
+            project(
+                self.columns.panels + first * n, n, self.vectors, self.rounded, self.scores + first, width
+            )
         for i in range(self.count * width):
             self.scores[i] *= self.factors[i]
 
@@ -188,7 +190,7 @@ cdef class Models:
         )
 
     cdef bint descend(self, double lasso, double tolerance) except -1 nogil:
-        """Fit the columns that the strong rule keeps, then any others that break the optimality conditions."""
+        """Fit the columns that the strong rule keeps, then any that break the optimality conditions."""
         cdef Py_ssize_t m
         cdef double step = max(log(self.reached / lasso), 0)
         cdef bint changed = True
@@ -259,7 +261,9 @@ cdef class Models:
                 if model.weight[i] == 0:
                     predictors[i] = model.predictor[i]
             # A partial likelihood is no sum over samples, so take that of all less that of the model's own.
-            deviances[m - 1] = 2 * (evaluate(&self.likelihood, weight, cut, residual) - cox * trained * model.loss)
+            deviances[m - 1] = 2 * (
+                evaluate(&self.likelihood, weight, cut, residual) - cox * trained * model.loss
+            )
         return predictors.base, deviances.base
 
     def solution(self):

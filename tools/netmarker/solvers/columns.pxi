@@ -1,6 +1,6 @@
 # The penalised columns, standardised on all samples, in two forms. Screening reads every column at every
-# penalty, so it gets floats, in panels that are each one run of memory. Newton steps read few columns, and get
-# doubles, made when first asked for.
+# penalty, so it gets floats, in panels that are each one run of memory. Newton steps read few columns, and
+# get doubles, made when first asked for.
 
 cdef enum:
     PANEL = 64
@@ -85,7 +85,9 @@ cdef void project(
     if models == 1:
         combine(out, panel, PANEL, NULL, vectors, samples, PANEL)
     for group in range(models // 4):
-        combine_four(out + 4 * group * stride, stride, panel, PANEL, vectors + 4 * group, models, samples, PANEL)
+        combine_four(
+            out + 4 * group * stride, stride, panel, PANEL, vectors + 4 * group, models, samples, PANEL
+        )
 
 
 cdef double exact_factor(Columns* self, Py_ssize_t j, double* weight) except -1 nogil:

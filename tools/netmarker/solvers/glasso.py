@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cholesky
 
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import ConvergenceError
@@ -48,7 +47,7 @@ class GlassoFit:
 
         It comes from the fitted covariance, which is positive definite at any tolerance.
         """
-        factor = cholesky(self._covariance.T, lower=True, check_finite=False)
+        factor = np.linalg.cholesky(self._covariance.T)  # SciPy's would hold the GIL
         return -2 * float(np.log(factor.diagonal(), dtype=np.float64).sum())
 
 

@@ -7,8 +7,8 @@
  * settled, which prevents zigzags, and an occasional pass of coordinate descent guarantees convergence.
  * The step is kept apart from the start, whose rounding would swallow a small one. */
 
-TARGET static inline void NAMED(coordinate_pass)(REAL *step, const REAL *start, const REAL *gram, REAL *descent,
-                                                 const REAL *penalties, ptrdiff_t count) {
+TARGET static inline void NAMED(coordinate_pass)(REAL *step, const REAL *start, const REAL *gram,
+                                                 REAL *descent, const REAL *penalties, ptrdiff_t count) {
     const ptrdiff_t length = padded(count);
     for (ptrdiff_t a = 0; a < count; a++) {
         REAL diagonal = gram[a * length + a], z = descent[a] + diagonal * (start[a] + step[a]);
@@ -21,10 +21,11 @@ TARGET static inline void NAMED(coordinate_pass)(REAL *step, const REAL *start, 
 }
 
 TARGET static inline int NAMED(gram_lasso)(REAL *step, const REAL *start, const REAL *gram, REAL *descent,
-                                           const REAL *penalties, ptrdiff_t count, REAL tolerance, REAL *work) {
+                                           const REAL *penalties, ptrdiff_t count, REAL tolerance,
+                                           REAL *work) {
     const ptrdiff_t length = padded(count);
-    REAL *movable = work, *pull = work + length, *residual = work + 2 * length, *direction = work + 3 * length,
-         *product = work + 4 * length, *move = work + 5 * length;
+    REAL *movable = work, *pull = work + length, *residual = work + 2 * length,
+         *direction = work + 3 * length, *product = work + 4 * length, *move = work + 5 * length;
     EACH(i) AT(step + i) = (VECTOR){0};
 
     int admitting = 1;
@@ -83,7 +84,8 @@ TARGET static inline int NAMED(gram_lasso)(REAL *step, const REAL *start, const 
         }
         if (gain > 0) EACH(i) AT(step + i) = AT(trial + i), AT(descent + i) -= AT(product + i);
         admitting = round < 4 || !crossed;
-        if (gain <= 0 || round % 32 == 31) NAMED(coordinate_pass)(step, start, gram, descent, penalties, count);
+        if (gain <= 0 || round % 32 == 31)
+            NAMED(coordinate_pass)(step, start, gram, descent, penalties, count);
     }
     return 0;
 }

@@ -40,7 +40,8 @@ INLINE unsigned NAMED(above)(VECTOR a, REAL b) {
     return sizeof(REAL) == 4 ? _mm512_cmp_ps_mask((__m512)a, (__m512)bound, _CMP_GT_OQ)
                              : _mm512_cmp_pd_mask((__m512d)a, (__m512d)bound, _CMP_GT_OQ);
 #elif BYTES == 32
-    return sizeof(REAL) == 4 ? _mm256_movemask_ps((__m256)(a > bound)) : _mm256_movemask_pd((__m256d)(a > bound));
+    return sizeof(REAL) == 4 ? _mm256_movemask_ps((__m256)(a > bound))
+                             : _mm256_movemask_pd((__m256d)(a > bound));
 #else
     MASK over = (MASK)(a > bound);
     unsigned bits = 0;

@@ -30,9 +30,9 @@ cdef extern from "vectors.h" nogil:
     # block = matrix[rows][:, rows] of a symmetric matrix, each row padded with zeros
     void gather(void* block, void* matrix, Py_ssize_t stride, int* rows, Py_ssize_t count)
 
-    # Find the step that minimises step' G step / 2 - descent' step + penalties' |start + step|. Return whether
-    # the optimality conditions hold to the tolerance. `descent` is used up; `work` holds six padded vectors.
+    # Find the step that minimises step' G step / 2 - descent' step + penalties' |start + step|. Return
+    # whether it is optimal to the tolerance. `descent` is used up; `work` holds six padded vectors.
     bint gram_lasso(
-        void* step, void* start, void* gram, void* descent, void* penalties, Py_ssize_t count, double tolerance,
-        void* work,
+        void* step, void* start, void* gram, void* descent, void* penalties, Py_ssize_t count,
+        double tolerance, void* work,
     )
