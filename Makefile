@@ -47,7 +47,7 @@ test-nextflow: images $(VENV)/installed-dev
 	tests/nextflow/engines/install
 	$(BIN)/pytest -q -n 2 tests/nextflow
 
-.PHONY: galaxy test-galaxy
+.PHONY: galaxy galaxy-install test-galaxy
 
 NETMARKER_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/netmarker
 GALAXY_HOME ?= $(NETMARKER_CACHE)/galaxy
@@ -56,10 +56,12 @@ SERVE_GALAXY = $(GALAXY_HOME)/planemo/bin/python galaxy_wrappers/server/serve.py
 # Only root can give the tests a network of their own, with nothing but loopback.
 LOOPBACK_ONLY = $(if $(filter 0,$(shell id -u)),unshare --net sh -c 'ip link set lo up && exec "$$@"' sh)
 
-galaxy: images
+galaxy-install:
+	containers/build --suite
 	PYTHON=$(PYTHON) galaxy_wrappers/server/install $(GALAXY_HOME)
+
+galaxy: galaxy-install
 	$(SERVE_GALAXY)
 
-test-galaxy: images
-	PYTHON=$(PYTHON) galaxy_wrappers/server/install $(GALAXY_HOME)
+test-galaxy: galaxy-install
 	$(LOOPBACK_ONLY) $(SERVE_GALAXY) -- $(GALAXY_HOME)/planemo/bin/pytest -q -n 4 --maxschedchunk 1 tests/galaxy
