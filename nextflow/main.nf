@@ -39,7 +39,7 @@ workflow {
         ch_indeed
             .join(OMICS_PREP.out.test_matrix)
             .join(OMICS_PREP.out.test_samples)
-            .map { meta, _files, options, matrix, samples -> [meta, matrix, samples, [], forPreparedCohort(options)] }
+            .map { meta, _files, options, matrix, samples -> [meta] + testCohort(files, options, matrix, samples) }
     )
     INDEED(ch_indeed, TEST_COHORT_DE.out.de, given.shards ?: 1)
     JDINAC(ch_studies.filter { _study -> 'jdinac' in methods }, given.shards ?: 1)
@@ -85,8 +85,14 @@ def withContrast(Map shared, Map contrast) {
     return shared + contrast + [covariates: ((common ?: []) + (contrast.covariates ?: [])).unique() ?: null]
 }
 
-// The options of de-test for a cohort that omics-prep has prepared. Ranks are taken within that cohort.
-def forPreparedCohort(Map options) {
+// The input of de-test for the test cohort, given that cohort as omics-prep prepared it.
+def testCohort(Map files, Map options, Object matrix, Object samples) {
+    if (options.transform == 'rank-normal') {
+        // omics-prep ranks it among the training samples, which ties all values beyond their range.
+        def filters = ['top_variable', 'max_missing', 'max_zeros', 'min_prevalence', 'min_variance']
+        def unfiltered = options.findAll { name, _value -> !(name in filters) }
+        return filesOf(files, ['test_matrix', 'test_samples', 'features']) + [optionsFor(['de-test'], unfiltered)]
+    }
     def design = options.subMap(['group', 'case', 'control', 'covariates', 'pair', 'time', 'event', 'event_level', 'horizon', 'test'])
-    return optionsFor(['de-test'], design + [transform: options.transform == 'rank-normal' ? 'rank-normal' : 'none'])
+    return [matrix, samples, [], optionsFor(['de-test'], design + [transform: 'none'])]
 }

@@ -50,14 +50,19 @@ def converted(String name, Object value, Map entry) {
     if (entry['enum'] && !(text in entry['enum'])) {
         error("--${name} is one of ${entry['enum'].join(', ')}, not '${text}'.")
     }
-    if (entry.format == 'file-path') {
-        def path = file(text, glob: false)
-        if (!path.exists() || path.isDirectory()) {
-            error("--${name}: there is no file ${text}.")
-        }
-        return path.normalize()
+    return entry.format == 'file-path' ? checkedFile(name, text) : text
+}
+
+def checkedFile(String name, String text) {
+    def path = file(text, glob: false).normalize()
+    if (!path.exists() || path.isDirectory()) {
+        error("--${name}: there is no file ${text}.")
     }
-    return text
+    // Nextflow links a file into a task with a shell command, in which it leaves $ and patterns unescaped.
+    if (path.toString().contains('$') || files(text).any { match -> match.normalize() != path }) {
+        error("--${name}: a shell would take ${path} for another file. Use a path with none of \$ * ? [ {.")
+    }
+    return path
 }
 
 // The level 007 or TRUE as it stands on the command line, where the engine made it 7 or true.

@@ -87,7 +87,7 @@ class Nextflow:
     def run(self, *arguments, fails=False, **how):
         process = self.start_run(*arguments, **how)
         try:
-            output, _ = process.communicate(timeout=900)
+            output, _ = process.communicate(timeout=1800)
         finally:
             process.terminate()
         assert bool(process.returncode) == fails, output

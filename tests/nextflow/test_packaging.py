@@ -14,6 +14,8 @@ VERDICTS = [
     ({"matrix": None}, "Give the measurements with --matrix"),
     ({"outdir": None}, "--outdir"),
     ({"samples": "absent.tsv"}, "--samples: there is no file absent.tsv."),
+    ({"samples": "sheet[1].tsv"}, "for another file"),
+    ({"samples": "$sheet.tsv"}, "for another file"),
     ({"case": None}, "Name the groups to compare"),
     ({"case": ["a", "b"]}, "--case takes a single value."),
     ({"method": "all"}, "--method is one of indeed, jdinac, both, not 'all'."),
@@ -50,6 +52,8 @@ def test_a_misspelt_parameter_stops_the_run_before_any_task(oldest):
 
 
 def test_each_faulty_parameter_is_named(strict, folder):
+    for name in ("sheet[1].tsv", "sheet1.tsv", "$sheet.tsv"):
+        (folder / name).touch()
     (folder / "cases.json").write_text(json.dumps([GOOD | change for change, _ in VERDICTS]))
     output = strict.run("--cases", "cases.json", script=HERE / "refusals.nf").output
     verdicts = [line for line in output.splitlines() if line.startswith("VERDICT")]

@@ -19,8 +19,9 @@ def settings_of(path):
 
 
 def relabel(folder, groups):
-    sheet = pd.read_csv(folder / "data/samples.tsv", sep="\t", dtype=str)
-    sheet.assign(group=groups(sheet)).to_csv(folder / "data/samples.tsv", sep="\t", index=False)
+    for path in folder.glob("data/*samples.tsv"):
+        sheet = pd.read_csv(path, sep="\t", dtype=str)
+        sheet.assign(group=groups(sheet)).to_csv(path, sep="\t", index=False)
 
 
 def test_four_shards_give_the_chains_tables_though_one_fails_once(oldest, folder):
@@ -59,15 +60,18 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
         [["first", "group", LEVELS[1], LEVELS[0], ""], ["007", "group", LEVELS[0], LEVELS[2], "age;sex"]],
         columns=["id", "variable", "reference", "target", "blocking"],
     )
+    (folder / "ids.txt").write_text("".join(f"F{number:02}\n" for number in range(1, 13)))
+    study = [
+        *("--matrix", matrix.relative_to(folder), *COHORTS[2:], "--features", "ids.txt"),
+        *("--transform", "rank-normal", "--permutations", 40, "--random-sets", 2),
+    ]
     arguments = [
         *("-profile", strict.profile, "--outdir", "my results", "--contrasts", "my contrasts.csv"),
-        *("--matrix", matrix, "--samples", "data/samples.tsv", "--top-variable", 12, "--permutations", 40),
-        *("--shards", 2, "--leave_one_out", "false"),
+        *(*study, "--shards", 2, "--leave_one_out", "false"),
     ]
     # The ranking's task waits while this file exists, so that the run is always killed at one place.
     hold = folder / "hold"
     config = f"""
-    process.resourceLimits = [cpus: 1, memory: 1.GB]
     process {{
         withName: ACTIVITY_SCORE {{
             beforeScript = 'if [ -e "{hold}" ]; then sleep 2; echo held > "{hold}"; sleep 300; exit 1; fi'
@@ -89,8 +93,7 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
     hold.unlink()
 
     resumed = strict.run(*arguments, "-resume", config=config)
-    redone = set(resumed.tasks("COMPLETED")) - {"OMICS_PREP (first)"}  # Nothing before the kill waits for it.
-    assert redone == {"INDEED:ACTIVITY_SCORE (first)", "INDEED:L1_CLASSIFY (first)"}
+    assert resumed.tasks("COMPLETED") == ["INDEED:ACTIVITY_SCORE (first)", "INDEED:L1_CLASSIFY (first)"]
 
     contrasts.to_csv(folder / "my contrasts.csv", index=False)
     extended = strict.run(*arguments, "-resume", config=config)
@@ -103,12 +106,9 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
 
     first = settings_of(folder / "my results/indeed/first/l1-classify.json")
     assert (first["case"], first["control"], first["leave_one_out"]) == (LEVELS[0], LEVELS[1], False)
-    strict.in_image(
-        *("netmarker", "indeed", "--matrix", matrix.relative_to(folder), "--samples", "data/samples.tsv"),
-        *("--case", "007", "--control", LEVELS[0], "--covariates", "age,sex", "--top-variable", 12),
-        *("--permutations", 40, "--no-report", "--quiet", "--out", "chain"),
-    )
-    strict.assert_same_tables("my results/indeed/007", "chain", ["edges.tsv", "predictions.tsv"])
+    contrast = ["--case", "007", "--control", LEVELS[0], "--covariates", "age,sex"]
+    strict.in_image("netmarker", "indeed", *study, *contrast, "--no-report", "--quiet", "--out", "chain")
+    strict.assert_same_tables("my results/indeed/007", "chain", ["edges.tsv", "test-de.tsv"])
 
 
 def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, folder):
