@@ -7,6 +7,7 @@ import pytest
 from netmarker.report.answers import answers, study_facts
 from netmarker.report.compose import compose
 from netmarker.report.findings import gather
+from netmarker.report.graphs import own_evidence
 from netmarker.report.methods import methods
 from netmarker.report.names import column_labels, name_features
 from netmarker.report.steps import folder_files, read_steps
@@ -44,6 +45,15 @@ def test_whether_the_networks_differ(indeed, change, verdict, cautious):
     findings = findings_of(indeed, perm_diffnet=change)
     assert answer(findings, "differ").verdict == verdict
     assert ("caution" in answer(findings, "leading").lines[0]) == cautious
+
+
+def test_each_of_the_records_sentences_stands_under_its_question(indeed):
+    findings = findings_of(indeed)
+    said = findings.step("logistic-model")["summary"]
+    assert answer(findings, "predict").lines == said[1:-1]
+    assert answer(findings, "beat").lines == said[-1:]
+    assert said[0] not in answer(findings, "differ").lines
+    assert findings.step("activity-score")["summary"][0] not in answer(findings, "leading").lines
 
 
 def test_a_ranking_alone_does_not_know_the_null(indeed):
@@ -114,6 +124,17 @@ def test_an_empty_network_is_said_to_be_empty(cli, cohorts, awkward, tmp_path):
     assert report.answers[0].tone == "no"
     assert "no differential network to draw" in report.sections[1].notes[0]
     assert report.sections[1].explorer is None
+
+
+@pytest.mark.parametrize(
+    ("case", "start"), [(1, "Higher in <i>$ill_1$"), (2, "Lower in _=a&b"), (None, "p < 0.05, no")]
+)
+def test_colours_give_the_direction_that_was_tested(cli, cohorts, awkward, tmp_path, case, start):
+    study = {name: cohorts[name] for name in ("matrix", "samples")}
+    cli("de-test", **study, test="anova", case=case and awkward[case], out=tmp_path)
+    findings = findings_of(tmp_path)
+    colours, key = own_evidence(findings, findings.table("de.tsv"))
+    assert key[colours[0]].startswith(start)
 
 
 def test_long_names_stay_distinct_when_shortened():

@@ -11,7 +11,7 @@ from netmarker.report.findings import Findings
 from netmarker.report.methods import edge_rule
 from netmarker.report.names import Names, printable, shortened
 from netmarker.report.palette import CASE, CASE_PALE, CONTROL, CONTROL_PALE, GREEN, GREY, PALE, PURPLE
-from netmarker.report.tables import association, cell_text
+from netmarker.report.tables import association, cell_text, tested_groups, undirected
 from netmarker.results.networks import SIGNIFICANT_Q
 from netmarker.settings import Activity
 
@@ -44,7 +44,7 @@ class Graph:
 
 def own_evidence(findings: Findings, table: pd.DataFrame) -> tuple[pd.Series, dict[str, str]]:
     """A colour for each row's significance and direction, and what each colour means."""
-    step, groups = findings.step("de-test"), list(findings.groups)
+    step, groups = findings.step("de-test"), tested_groups(findings)
     strong, strict = table.p_value < 0.001, "p < 0.001"
     if step:
         limit = step.settings["max_q"]
@@ -53,9 +53,10 @@ def own_evidence(findings: Findings, table: pd.DataFrame) -> tuple[pd.Series, di
     up, down = "Positive effect", "Negative effect"
     if step and step["test"] == "cox":
         up, down = "Raises risk", "Lowers risk"
-    elif step and len(groups) == 2:
+    elif len(groups) == 2:
         up, down = (f"{word} in {shortened(groups[0], 18)}" for word in ("Higher", "Lower"))
-    weak, rises, falls = table.p_value < 0.05, table.effect > 0, table.effect < 0
+    effect = table.effect * (not undirected(findings))
+    weak, rises, falls = table.p_value < 0.05, effect > 0, effect < 0
     kinds = {
         CASE: (strong & rises, f"{up}, {strict}"),
         CASE_PALE: (weak & rises, f"{up}, p < 0.05"),

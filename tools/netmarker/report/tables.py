@@ -60,12 +60,26 @@ def _table(
     return [Table(name, title, caption, rows, shown)]
 
 
+def tested_groups(findings: Findings) -> list[str]:
+    """The groups of de-test, in the order that gives its effects their sign."""
+    step = findings.step("de-test")
+    return list(step["study"].get("groups", {})) if step else []
+
+
+def undirected(findings: Findings) -> bool:
+    """Whether de-test compared all levels, so that its effects have no sign."""
+    step = findings.step("de-test")
+    return bool(step and step["test"] == "anova" and not (step.settings["case"] or step.settings["horizon"]))
+
+
 def effect_meaning(findings: Findings) -> str:
+    if undirected(findings):
+        return "range of the groups' means"
     step = findings.step("de-test")
     if step and step["test"] in ("cox", "logistic"):
         return f"log {'hazard' if step['test'] == 'cox' else 'odds'} ratio per unit"
-    groups = list(findings.groups)
-    return " minus ".join(groups) if step and len(groups) == 2 else "as in the table of p-values"
+    groups = tested_groups(findings)
+    return " minus ".join(groups) if len(groups) == 2 else "as in the table of p-values"
 
 
 def feature_tables(findings: Findings, names: Names) -> list[Table]:
@@ -106,12 +120,14 @@ def edge_tables(findings: Findings, names: Names) -> list[Table]:
     if not (step := findings.step("perm-diffnet")):
         return []
     groups = {"pcor_case": f"In {step['case']}", "pcor_control": f"In {step['control']}"}
+    meaning = "Many edges with a small p are chance. q is the share of chance among those as strong."
+    if step.settings["null"] != "labels":
+        meaning = "Under this run's null, a small p or q does not show that an edge changed."
     return _table(
         "edges",
         "Edges, likeliest change first",
-        f"Each pair's {association(findings)} in both groups, and how it changed in {step['case']}. Many "
-        "edges with a small p are chance; q is the share of chance edges to expect among those at least as "
-        "strong.",
+        f"Each pair's {association(findings)} in both groups, and how it changed in {step['case']}. "
+        + meaning,
         step.tables["edges.tsv"],
         {**_PAIR, **groups, "delta": "Difference", "change": "Change", **_TESTED},
         names,

@@ -9,7 +9,8 @@ const NETWORK_STYLE = [
   {
     selector: "node",
     style: {
-      label: "data(short)",
+      // A long name may wrap after an underscore.
+      label: (node) => node.data("short").replace(/_(?!_)/g, "_\u200b"),
       width: "data(diameter)",
       height: "data(diameter)",
       "background-color": "data(colour)",
@@ -19,7 +20,6 @@ const NETWORK_STYLE = [
       "min-zoomed-font-size": 4,
       "text-wrap": "wrap",
       "text-max-width": 110,
-      "text-overflow-wrap": "anywhere",
       "text-outline-color": "white",
       "text-outline-width": 2,
     },
@@ -65,6 +65,11 @@ for (const explorer of document.querySelectorAll(".explorer")) {
     })));
     graph.layout({ name: "circle" }).run();
     graph.layout({ animate: false, ...layout }).run();
+    // Layouts come out square. Labels need the width.
+    const { w, h } = graph.nodes().boundingBox({ includeLabels: false });
+    const stretch = Math.min(2.5, Math.max(1, (0.85 * graph.width() * h) / (graph.height() * w) || 1));
+    graph.nodes().positions((node) => ({ x: node.position("x") * stretch, y: node.position("y") }));
+    graph.fit(undefined, 20);
     if (graph.zoom() > 1.2) {
       graph.zoom(1.2);
       graph.center();

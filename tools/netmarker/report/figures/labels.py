@@ -41,7 +41,8 @@ def labelled_panel(height: float, names: list[str]) -> tuple[Figure, Axes, list[
             "in_layout": False,
         }
         key.text(x, y, letter, ha="right", weight="bold", **shared)
-        key.text(x + 0.007, y, name, **shared)
+        text = key.text(x + 0.007, y, name, **shared)
+        text.set_fontsize(6.5 * min(1, 0.29 * figure.bbox.width / text.get_window_extent().width))
     return figure, axes, letters
 
 

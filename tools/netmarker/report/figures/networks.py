@@ -38,8 +38,8 @@ def _thinning(graph: Graph, edges: pd.DataFrame) -> str:
     if len(edges) == len(graph.network):
         return f"It has {counted(len(edges), 'edge')}."
     return (
-        f"Of its {len(graph.network):,} edges, {len(edges)} are drawn: the strongest of all, and the "
-        f"strongest of the {LEADERS} largest nodes."
+        f"Of its {len(graph.network):,} edges, {len(edges)} are drawn: the strongest overall, and up to "
+        f"{EDGES_EACH} at each of the {LEADERS} largest nodes."
     )
 
 
