@@ -149,3 +149,12 @@ def test_the_shared_penalty_is_the_geometric_mean(study):
     assert choose_penalty(data, Penalty()).lambdas["case"] == pytest.approx(
         (own["case"] * own["control"]) ** 0.5, 5e-3
     )
+
+
+def test_an_outlier_does_not_shrink_the_rest_of_its_group(study):
+    values = study.values.copy()
+    values[0] *= 10
+    before, after = (
+        data_of(each).values[1:80].std(axis=0) for each in (study, replace(study, values=values))
+    )
+    assert np.median(after / before) > 0.93

@@ -97,6 +97,6 @@ def _held_out_loss(values: Floats, penalty: float, held_out: Bools) -> float:
     """tr(SΘ) − log det Θ, with Θ and the scaling from the other samples and S from the held-out ones."""
     train = values[~held_out]
     fit = graphical_lasso(correlation(train), penalty, tolerance=10 * TOLERANCE)
-    # The group's deviation is 1. A feature that is all but constant without one fold must not swamp the loss.
-    test = (values[held_out] - train.mean(axis=0)) / np.maximum(train.std(axis=0), 0.5)
+    # A feature that is all but constant without one fold must not swamp the loss.
+    test = (values[held_out] - train.mean(axis=0)) / np.maximum(train.std(axis=0), values.std(axis=0) / 2)
     return float(np.vdot(test @ fit.precision, test) / len(test) - fit.log_det())

@@ -139,7 +139,10 @@ def _residuals(values: Floats, contrast: Contrast, groups: list[Bools]) -> Float
     basis = orthonormal_basis(covariates)
     values -= basis @ (basis.T @ values)
     for rows in groups:
-        values[rows] = unit_columns(values[rows]) * np.sqrt(rows.sum())
+        unit = unit_columns(values[rows])
+        # The standard deviation would shrink a group by its own outliers. Permuted groups would then be
+        # tamer than the real ones, and heavy tails would read as rewiring. This scale barely feels them.
+        values[rows] = unit / np.maximum(np.sqrt(np.abs(unit)).mean(axis=0) ** 2, 1e-10)
     return values
 
 
