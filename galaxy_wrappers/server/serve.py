@@ -29,7 +29,7 @@ EMAIL = "netmarker@example.org"
 EXAMPLES = ("test-samples.csv", "test-matrix.tsv", "samples.csv", "matrix.tsv")
 # The tool panel, in the order of use.
 PANEL = {
-    "Data": ("omics_prep", "diffnet_simulate"),
+    "Prepare data": ("omics_prep", "diffnet_simulate"),
     "INDEED": ("de_test", "glasso_fit", "perm_diffnet", "activity_score"),
     "JDINAC": ("kde_pairs",),
     "Validation and report": ("l1_classify", "survival_eval", "diffnet_report"),
@@ -168,7 +168,11 @@ def serve(folder: Path, port: int, command: list[str]) -> int:
         if probe.connect_ex(("127.0.0.1", port)) == 0:
             sys.exit(f"Port {port} is in use. Choose another, as in: make galaxy GALAXY_PORT={port + 1}")
     with ExitStack() as stack:
-        state = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder))) if command else folder / "state"
+        state = (
+            Path(stack.enter_context(tempfile.TemporaryDirectory(dir=folder)))
+            if command
+            else folder / "state"
+        )
         state.mkdir(mode=0o700, exist_ok=True)
         keys, log = secret_keys(state), state / "galaxy.log"
         config = write_config(environment, state, keys, slots=2 if command else os.cpu_count() or 1)
@@ -187,7 +191,9 @@ def serve(folder: Path, port: int, command: list[str]) -> int:
             processes[0].wait()
             sys.exit(f"Galaxy stopped. See {log}.")
         found = {"CONTAINER_ENGINE": container_engine(), "NETMARKER_IMAGE": suite_image()}
-        status = subprocess.call(command, env=os.environ | found | {"GALAXY_URL": url, "GALAXY_API_KEY": galaxy.key})
+        status = subprocess.call(
+            command, env=os.environ | found | {"GALAXY_URL": url, "GALAXY_API_KEY": galaxy.key}
+        )
         if status:
             print(f"Galaxy's log is in {shutil.copy(log, folder / 'failed.log')}", file=sys.stderr)
         return status

@@ -40,7 +40,7 @@
             <param name="pvalues" value="de.tsv" ftype="tabular"/>
             <output name="ranking" ftype="tabular">
                 <assert_contents>
-                    <has_line_matching expression="F01\t1\t16\.4\d*\t.*"/>
+                    <has_line_matching expression="F01\t1\t16\.5206\d*\t.*"/>
                     <has_n_lines n="13"/>
                 </assert_contents>
             </output>

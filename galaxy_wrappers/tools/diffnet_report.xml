@@ -62,8 +62,8 @@ editor, connect them all to *Results to show*.
 **What comes out**
 
 - **Report (PDF)**: click its eye icon to read it.
-- **Web page**: the same report as one file. Download it and open it in your browser. Galaxy shows only its
-  source, unless an administrator has allowed this tool's pages.
+- **Web page**: the same report as one file. Download it, unpack the zip and open the page in your browser.
+  Galaxy shows only its source, unless an administrator has allowed this tool's pages.
 - **Excel workbook** with the tables.
 - **Figures**, each as a file of its own, in a zip archive.
     ]]></help>

@@ -79,7 +79,7 @@
         <option value="rank-normal">rank-normal: any values</option>
     </xml>
     <xml name="top_variable">
-        <param argument="--top-variable" type="integer" min="1" optional="true" label="Keep only this many of the most variable features" help="Networks of a few hundred features take minutes; those of thousands take hours."/>
+        <param argument="--top-variable" type="integer" min="1" optional="true" label="Keep only this many of the most variable features" help="If empty, all are kept. The time that a network takes rises steeply with its features."/>
     </xml>
     <xml name="scale">
         <param argument="--transform" type="select" optional="true" label="Transform" help="Leave it empty for values that are already on a log scale.">
@@ -88,8 +88,8 @@
         </param>
         <expand macro="top_variable"/>
     </xml>
-    <xml name="preparation" token_expanded="false">
-        <section name="preparation" title="Filters, normalisation and missing values" expanded="@EXPANDED@">
+    <xml name="preparation">
+        <section name="preparation" title="Filters, normalisation and missing values">
             <param argument="--features" type="data" format="txt" optional="true" label="Use only these features" help="One id on each line, such as the selected features from de-test."/>
             <expand macro="share" argument="--max-missing" label="Drop features missing in more than this share of samples"/>
             <expand macro="share" argument="--max-zeros" label="Drop features that are zero in more than this share of samples"/>
@@ -152,6 +152,12 @@
             <param argument="--test-samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Test sample sheet" help="With the same columns as the first sheet."/>
             <expand macro="test_scale"/>
         </section>
+    </xml>
+    <!-- Galaxy preselects the newest table. A matrix has a column of features too, and would pass for a ranking. -->
+    <xml name="ranking">
+        <param argument="--ranking" type="data" format="tabular,tsv,csv" label="Ranking" help="From activity-score.">
+            <validator type="dataset_metadata_in_range" metadata_name="columns" max="12" message="This has too many columns to be a ranking. Choose the ranking from activity-score."/>
+        </param>
     </xml>
     <xml name="top" token_label="Number of top features to offer the model">
         <param argument="--top" type="integer" value="50" min="1" label="@LABEL@"/>

@@ -52,7 +52,7 @@
             </section>
             <output name="pair_scores" ftype="tabular">
                 <assert_contents>
-                    <has_text_matching expression="dependence_score\nF01\tF04\t"/>
+                    <has_line_matching expression="F01\tF04\t0\.50\d*\t0\.31\d*\t0\.19\d*"/>
                     <has_n_lines n="67"/>
                 </assert_contents>
             </output>

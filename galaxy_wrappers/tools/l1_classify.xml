@@ -37,7 +37,7 @@
                         <option value="products">The products of every two features</option>
                     </param>
                     <when value="ranking">
-                        <param argument="--ranking" type="data" format="tabular,tsv,csv" label="Ranking" help="From activity-score."/>
+                        <expand macro="ranking"/>
                         <expand macro="top"/>
                         <section name="ranking_options" title="Comparison and refit">
                             <expand macro="random_sets"/>
@@ -151,12 +151,12 @@ figure it also needs a **test cohort**: samples that took no part in the ranking
 
 **What comes out**
 
-- **Predictions**: each sample's probability of being a case. Click the dataset to read the test cohort's AUC
-  and accuracy.
+- **Predictions**: each sample's probability of being a case.
 - **Coefficients** of the features or pairs that were kept, and the **saved classifier**.
 - With densities, JDINAC's network: the **selected pairs**, whose weight is the number of splits that chose
   them, the **hubs**, and a **GraphML network** for Cytoscape or Gephi.
-- **For the report**: all of this, and the comparison of the ranking with others, for *diffnet-report*.
+- **For the report**: all of this, the test cohort's AUC and accuracy, and the comparison of the ranking with
+  others, for *diffnet-report*.
 
 **What comes next**
 

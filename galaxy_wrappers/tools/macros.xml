@@ -75,7 +75,7 @@ its group. Samples are matched by id, so their order does not matter. ::
     MYC       5.13   4.87   9.35    S02      normal   58
 
 Type the names of columns and groups exactly as they stand in the sheet. If one is wrong, the result turns
-red: click it to read the valid ones.
+red: click its name in the history to read the valid ones.
     ]]></token>
     <token name="@SHARD_HELP@"><![CDATA[
 **Large runs.** To spread the work over a cluster, run *plan-shards*. Run this tool on its collection with
@@ -85,18 +85,20 @@ The result is the same as that of one job.
 
     <xml name="cite_indeed">
         <citation type="bibtex">@article{indeed,
-            author = {Zuo, Yiming and others},
+            author = {Zuo, Yiming and Cui, Yi and Di Poto, Cristina and Varghese, Rency S. and Yu, Guoqiang and Li, Ruijiang and Ressom, Habtom W.},
             title = {INDEED: Integrated differential expression and differential network analysis of omic data for biomarker discovery},
             journal = {Methods},
-            year = {2016}
+            year = {2016},
+            doi = {10.1016/j.ymeth.2016.08.015}
         }</citation>
     </xml>
     <xml name="cite_jdinac">
         <citation type="bibtex">@article{jdinac,
-            author = {Ji, Jiadong and others},
+            author = {Ji, Jiadong and He, Di and Feng, Yang and He, Yong and Xue, Fuzhong and Xie, Lei},
             title = {JDINAC: joint density-based non-parametric differential interaction network analysis and classification using high-dimensional sparse omics data},
             journal = {Bioinformatics},
-            year = {2017}
+            year = {2017},
+            doi = {10.1093/bioinformatics/btx360}
         }</citation>
     </xml>
     <xml name="citations">

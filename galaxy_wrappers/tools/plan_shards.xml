@@ -9,7 +9,7 @@
         for part in \$(seq -w $count); do echo "\$part/$count" > "plan/shard-\$part"; done
     ]]></command>
     <inputs>
-        <param name="count" type="integer" value="8" min="1" max="1000" label="Number of jobs" help="At most the number of permutations, or of JDINAC's splits."/>
+        <param name="count" type="integer" value="8" min="1" max="200" label="Number of jobs" help="At most the number of permutations, or of JDINAC's splits."/>
     </inputs>
     <outputs>
         <collection name="shards" type="list" label="Shards">

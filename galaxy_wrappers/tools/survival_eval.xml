@@ -27,7 +27,7 @@
                         <option value="all">All features</option>
                     </param>
                     <when value="ranking">
-                        <param argument="--ranking" type="data" format="tabular,tsv,csv" label="Ranking" help="From activity-score."/>
+                        <expand macro="ranking"/>
                         <expand macro="top"/>
                     </when>
                     <when value="all"/>
@@ -107,10 +107,10 @@ ranking.
 
 **What comes out**
 
-- **Risk scores**: each patient's score and risk group. Click the dataset to read the test cohort's concordance.
+- **Risk scores**: each patient's score and risk group.
 - **Hazard ratios** of the features that were kept, and the **saved model**.
-- **For the report**: all of this, the Kaplan-Meier curves and the comparison of the ranking with others, for
-  *diffnet-report*.
+- **For the report**: all of this, the test cohort's concordance and Kaplan-Meier curves, and the comparison of
+  the ranking with others, for *diffnet-report*.
 
 **What comes next**
 

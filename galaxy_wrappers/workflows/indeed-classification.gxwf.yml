@@ -1,8 +1,7 @@
 class: GalaxyWorkflow
 label: INDEED with classification
 doc: >-
-  Rank features by their change between two groups and by how their network is rewired, then test the best
-  as a classifier.
+  Rank features by their change and their rewiring, and test the best as a classifier.
 license: MIT
 creator:
   - class: Organization
@@ -13,71 +12,71 @@ inputs:
   Measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
-    doc: Features by samples, either way round.
+    doc: Features by samples, either way round. (--matrix)
     position: {left: 0, top: 0}
   Sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
-    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can.
-    position: {left: 0, top: 95}
+    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can. (--samples)
+    position: {left: 0, top: 125}
   Group column:
     type: string
     default: group
-    doc: The name of the column that holds the groups.
-    position: {left: 0, top: 190}
+    doc: The name of the column that holds the groups. (--group)
+    position: {left: 0, top: 250}
   Case group:
     type: string
-    doc: As it is written in that column, such as tumour.
-    position: {left: 0, top: 285}
+    doc: As it is written in that column, such as tumour. (--case)
+    position: {left: 0, top: 345}
   Control group:
     type: string
     optional: true
-    doc: Needed only if the column has more than two groups.
-    position: {left: 0, top: 380}
+    doc: Needed only if the column has more than two groups. (--control)
+    position: {left: 0, top: 440}
   Transform:
     type: string
     optional: true
     restrictOnConnections: true
-    doc: Leave it empty for values that are already on a log scale.
-    position: {left: 0, top: 475}
+    doc: Leave it empty for values that are already on a log scale. (--transform)
+    position: {left: 0, top: 535}
   Most variable features:
     type: int
     optional: true
-    doc: Keep only this many. Networks of a few hundred features take minutes; those of thousands take hours.
-    position: {left: 0, top: 570}
+    doc: Keep only this many. The time that a network takes rises steeply with its features. (--top-variable)
+    position: {left: 0, top: 630}
   Covariates:
     type: string
     optional: true
-    doc: Columns to adjust for, between commas, such as age,sex.
-    position: {left: 0, top: 665}
+    doc: Columns to adjust for, between commas, such as age,sex. (--covariates)
+    position: {left: 0, top: 725}
   Subject column:
     type: string
     optional: true
-    doc: Fill this in if some samples come from the same subject.
-    position: {left: 0, top: 760}
+    doc: Fill this in if some samples come from the same subject. (--pair)
+    position: {left: 0, top: 820}
   Test measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
     optional: true
-    doc: An independent cohort. Without one, no performance figure is given.
-    position: {left: 0, top: 855}
+    doc: An independent cohort. Without one, no performance figure is given. (--test-matrix)
+    position: {left: 0, top: 915}
   Test sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
-    doc: With the same columns as the first sheet.
-    position: {left: 0, top: 950}
+    doc: With the same columns as the first sheet. (--test-samples)
+    position: {left: 0, top: 1040}
   Permutations:
     type: int
     default: 1000
-    doc: More give finer p-values, and take longer in proportion.
-    position: {left: 0, top: 1045}
+    doc: More give finer p-values, and take longer in proportion. (--permutations)
+    position: {left: 0, top: 1165}
   Top features:
     type: int
     default: 50
-    doc: How many of the best-ranked features the model may choose from.
-    position: {left: 0, top: 1140}
+    doc: How many of the best-ranked features the model may choose from. (--top)
+    position: {left: 0, top: 1260}
 
 # The editor reports a problem unless each field is either connected or listed under state.
 steps:
@@ -85,7 +84,7 @@ steps:
     tool_id: netmarker_de_test
     tool_version: 0.1.0+galaxy0
     doc: Differential expression between the groups.
-    position: {left: 380, top: 0}
+    position: {left: 500, top: 0}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -113,7 +112,7 @@ steps:
     tool_id: netmarker_glasso_fit
     tool_version: 0.1.0+galaxy0
     doc: A sparse network for each group, with a cross-validated penalty.
-    position: {left: 380, top: 640}
+    position: {left: 500, top: 640}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -137,7 +136,7 @@ steps:
     tool_id: netmarker_perm_diffnet
     tool_version: 0.1.0+galaxy0
     doc: Which edges differ, by permutation.
-    position: {left: 720, top: 560}
+    position: {left: 840, top: 560}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -165,7 +164,7 @@ steps:
     tool_id: netmarker_activity_score
     tool_version: 0.1.0+galaxy0
     doc: Each feature's evidence plus that of its neighbours.
-    position: {left: 1060, top: 100}
+    position: {left: 1180, top: 100}
     in:
       edges: Compare the networks/edges
       diffnet: Compare the networks/network_test
@@ -182,7 +181,7 @@ steps:
     tool_id: netmarker_l1_classify
     tool_version: 0.1.0+galaxy0
     doc: A classifier on the top features, judged on the test cohort.
-    position: {left: 1400, top: 420}
+    position: {left: 1520, top: 420}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -217,7 +216,7 @@ steps:
     tool_id: netmarker_diffnet_report
     tool_version: 0.1.0+galaxy0
     doc: A PDF, a web page, a workbook and the figures.
-    position: {left: 1740, top: 100}
+    position: {left: 1860, top: 100}
     in:
       results:
         source:

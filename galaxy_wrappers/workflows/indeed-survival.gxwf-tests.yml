@@ -12,7 +12,7 @@
   outputs:
     Ranking:
       asserts:
-        - {that: has_line_matching, expression: 'F0[123]\t1\t.*'}
+        - {that: has_line_matching, expression: 'F02\t\d+\t[\d.]+\t4\.79\d*e-13\t.*'}
     Risk scores:
       asserts:
         - {that: has_line_matching, expression: '[ST]\d+\t(train|test)\t.*', n: 240}

@@ -1,8 +1,7 @@
 class: GalaxyWorkflow
 label: INDEED with survival
 doc: >-
-  Rank features by their effect on survival and by how their network differs between high and low risk, then
-  test the best in a Cox model.
+  Rank features by their effect on survival and their rewiring, and test the best.
 license: MIT
 creator:
   - class: Organization
@@ -13,69 +12,69 @@ inputs:
   Measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
-    doc: Features by samples, either way round.
+    doc: Features by samples, either way round. (--matrix)
     position: {left: 0, top: 0}
   Sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
-    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can.
-    position: {left: 0, top: 95}
+    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can. (--samples)
+    position: {left: 0, top: 125}
   Time column:
     type: string
-    doc: The name of the column of times to the event or to the last follow-up.
-    position: {left: 0, top: 190}
+    doc: The name of the column of times to the event or to the last follow-up. (--time)
+    position: {left: 0, top: 250}
   Event column:
     type: string
-    doc: The name of the column that says whether the event happened.
-    position: {left: 0, top: 285}
+    doc: The name of the column that says whether the event happened. (--event)
+    position: {left: 0, top: 345}
   Value for an event:
     type: string
     optional: true
-    doc: Not needed if that is 1, yes, dead or the like.
-    position: {left: 0, top: 380}
+    doc: Not needed if that is 1, yes, dead or the like. (--event-level)
+    position: {left: 0, top: 440}
   Horizon:
     type: float
-    doc: The time that divides high from low risk, in the unit of the time column, such as 5 for five years.
-    position: {left: 0, top: 475}
+    doc: The time that divides high from low risk, in the unit of the time column, such as 5 for five years. (--horizon)
+    position: {left: 0, top: 535}
   Transform:
     type: string
     optional: true
     restrictOnConnections: true
-    doc: Leave it empty for values that are already on a log scale.
-    position: {left: 0, top: 570}
+    doc: Leave it empty for values that are already on a log scale. (--transform)
+    position: {left: 0, top: 630}
   Covariates:
     type: string
     optional: true
-    doc: Columns to adjust for, between commas, such as age,sex.
-    position: {left: 0, top: 665}
+    doc: Columns to adjust for, between commas, such as age,sex. (--covariates)
+    position: {left: 0, top: 725}
   Subject column:
     type: string
     optional: true
-    doc: Fill this in if some samples come from the same subject.
-    position: {left: 0, top: 760}
+    doc: Fill this in if some samples come from the same subject. (--pair)
+    position: {left: 0, top: 820}
   Test measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
     optional: true
-    doc: An independent cohort. Without one, no performance figure is given.
-    position: {left: 0, top: 855}
+    doc: An independent cohort. Without one, no performance figure is given. (--test-matrix)
+    position: {left: 0, top: 915}
   Test sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
-    doc: With the same columns as the first sheet.
-    position: {left: 0, top: 950}
+    doc: With the same columns as the first sheet. (--test-samples)
+    position: {left: 0, top: 1040}
   Permutations:
     type: int
     default: 1000
-    doc: More give finer p-values, and take longer in proportion.
-    position: {left: 0, top: 1045}
+    doc: More give finer p-values, and take longer in proportion. (--permutations)
+    position: {left: 0, top: 1165}
   Top features:
     type: int
     default: 50
-    doc: How many of the best-ranked features the model may choose from.
-    position: {left: 0, top: 1140}
+    doc: How many of the best-ranked features the model may choose from. (--top)
+    position: {left: 0, top: 1260}
 
 # The editor reports a problem unless each field is either connected or listed under state.
 steps:
@@ -83,7 +82,7 @@ steps:
     tool_id: netmarker_de_test
     tool_version: 0.1.0+galaxy0
     doc: Cox regression on each feature, which also selects those for the networks.
-    position: {left: 380, top: 0}
+    position: {left: 500, top: 0}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -112,7 +111,7 @@ steps:
     tool_id: netmarker_glasso_fit
     tool_version: 0.1.0+galaxy0
     doc: A sparse network for each group, with a cross-validated penalty.
-    position: {left: 720, top: 560}
+    position: {left: 840, top: 560}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -138,7 +137,7 @@ steps:
     tool_id: netmarker_perm_diffnet
     tool_version: 0.1.0+galaxy0
     doc: Which edges differ, by permutation.
-    position: {left: 1060, top: 560}
+    position: {left: 1180, top: 560}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -168,7 +167,7 @@ steps:
     tool_id: netmarker_activity_score
     tool_version: 0.1.0+galaxy0
     doc: Each feature's evidence plus that of its neighbours.
-    position: {left: 1400, top: 100}
+    position: {left: 1520, top: 100}
     in:
       edges: Compare the networks/edges
       diffnet: Compare the networks/network_test
@@ -185,7 +184,7 @@ steps:
     tool_id: netmarker_survival_eval
     tool_version: 0.1.0+galaxy0
     doc: A Cox model of all patients on the top features, judged on the test cohort.
-    position: {left: 1740, top: 420}
+    position: {left: 1860, top: 420}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -217,7 +216,7 @@ steps:
     tool_id: netmarker_diffnet_report
     tool_version: 0.1.0+galaxy0
     doc: A PDF, a web page, a workbook and the figures.
-    position: {left: 2080, top: 100}
+    position: {left: 2200, top: 100}
     in:
       results:
         source:

@@ -8,7 +8,7 @@
   outputs:
     Selected pairs:
       asserts:
-        - {that: has_line_matching, expression: 'F01\tF04\t(1\d|20)(\t.*)?'}
+        - {that: has_line_matching, expression: 'F01\tF04\t\d+\t0\.50\d*\t0\.31\d*\t0\.19\d*'}
     Web page:
       asserts:
         - {that: has_text, text: F01 × F04}

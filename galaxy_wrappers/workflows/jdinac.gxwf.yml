@@ -1,8 +1,7 @@
 class: GalaxyWorkflow
 label: JDINAC
 doc: >-
-  Find the pairs of features whose relation differs between two groups, whatever its shape, and test them as
-  a classifier.
+  Find pairs of features whose relation differs, and test them as a classifier.
 license: MIT
 creator:
   - class: Organization
@@ -13,66 +12,66 @@ inputs:
   Measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
-    doc: Features by samples, either way round.
+    doc: Features by samples, either way round. (--matrix)
     position: {left: 0, top: 0}
   Sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
-    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can.
-    position: {left: 0, top: 95}
+    doc: A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can. (--samples)
+    position: {left: 0, top: 125}
   Group column:
     type: string
     default: group
-    doc: The name of the column that holds the groups.
-    position: {left: 0, top: 190}
+    doc: The name of the column that holds the groups. (--group)
+    position: {left: 0, top: 250}
   Case group:
     type: string
-    doc: As it is written in that column, such as tumour.
-    position: {left: 0, top: 285}
+    doc: As it is written in that column, such as tumour. (--case)
+    position: {left: 0, top: 345}
   Control group:
     type: string
     optional: true
-    doc: Needed only if the column has more than two groups.
-    position: {left: 0, top: 380}
+    doc: Needed only if the column has more than two groups. (--control)
+    position: {left: 0, top: 440}
   Transform:
     type: string
     optional: true
     restrictOnConnections: true
-    doc: Leave it empty for values that are already on a log scale.
-    position: {left: 0, top: 475}
+    doc: Leave it empty for values that are already on a log scale. (--transform)
+    position: {left: 0, top: 535}
   Most variable features:
     type: int
     optional: true
-    doc: Keep only this many. Networks of a few hundred features take minutes; those of thousands take hours.
-    position: {left: 0, top: 570}
+    doc: Keep only this many. The time that a network takes rises steeply with its features. (--top-variable)
+    position: {left: 0, top: 630}
   Covariates:
     type: string
     optional: true
-    doc: Columns to adjust for, between commas, such as age,sex.
-    position: {left: 0, top: 665}
+    doc: Columns to adjust for, between commas, such as age,sex. (--covariates)
+    position: {left: 0, top: 725}
   Subject column:
     type: string
     optional: true
-    doc: Fill this in if some samples come from the same subject.
-    position: {left: 0, top: 760}
+    doc: Fill this in if some samples come from the same subject. (--pair)
+    position: {left: 0, top: 820}
   Test measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
     optional: true
-    doc: An independent cohort. Without one, no performance figure is given.
-    position: {left: 0, top: 855}
+    doc: An independent cohort. Without one, no performance figure is given. (--test-matrix)
+    position: {left: 0, top: 915}
   Test sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
-    doc: With the same columns as the first sheet.
-    position: {left: 0, top: 950}
+    doc: With the same columns as the first sheet. (--test-samples)
+    position: {left: 0, top: 1040}
   Relations only:
     type: boolean
     default: false
-    doc: Look only at how two features relate, not at how each differs on its own.
-    position: {left: 0, top: 1045}
+    doc: Look only at how two features relate, not at how each differs on its own. (--dependence-only)
+    position: {left: 0, top: 1165}
 
 # The editor reports a problem unless each field is either connected or listed under state.
 steps:
@@ -80,7 +79,7 @@ steps:
     tool_id: netmarker_kde_pairs
     tool_version: 0.1.0+galaxy0
     doc: Each group's joint density of every pair, on random halves of the samples.
-    position: {left: 380, top: 0}
+    position: {left: 500, top: 0}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -112,7 +111,7 @@ steps:
     tool_id: netmarker_l1_classify
     tool_version: 0.1.0+galaxy0
     doc: The pairs that the models select make the network.
-    position: {left: 760, top: 300}
+    position: {left: 880, top: 300}
     in:
       matrix: Measurements
       samples: Sample sheet
@@ -150,7 +149,7 @@ steps:
     tool_id: netmarker_diffnet_report
     tool_version: 0.1.0+galaxy0
     doc: A PDF, a web page, a workbook and the figures.
-    position: {left: 1140, top: 0}
+    position: {left: 1260, top: 0}
     in:
       results:
         source:

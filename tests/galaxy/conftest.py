@@ -40,7 +40,9 @@ class History:
 
     def filled(self, collection):
         for _ in range(PATIENCE_SECONDS):
-            state = self.galaxy.dataset_collections.show_dataset_collection(collection["id"])["populated_state"]
+            state = self.galaxy.dataset_collections.show_dataset_collection(collection["id"])[
+                "populated_state"
+            ]
             if state != "new":
                 break
             time.sleep(1)

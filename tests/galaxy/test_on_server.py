@@ -11,12 +11,13 @@ from galaxy.tool_util.verify.interactor import GalaxyInteractorApi, verify_tool
 CASE = "Crohn's β >5%"
 TOOLS = sorted(path.stem for path in WRAPPERS.glob("tools/*.xml") if path.read_text().startswith("<tool "))
 GROUPS = f'--samples samples.csv --group status --case "{CASE}"'
+SURVIVAL = "--time time --event event --horizon 5"
 TEST_COHORT = "--test-matrix test-matrix.tsv --test-samples test-samples.csv"
 VALIDATED = f"{TEST_COHORT} --permutations 200 --top 4"
 # For each workflow's own test: the same analysis as one command, and the outputs that must be equal.
 CHAINS = {
     "indeed-survival": (
-        f"indeed --matrix matrix.h5ad --time time --event event --horizon 5 --transform rank-normal {VALIDATED}",
+        f"indeed --matrix matrix.h5ad {SURVIVAL} --transform rank-normal {VALIDATED}",
         {"Ranking": "ranking.tsv", "Risk scores": "risk.tsv"},
     ),
     "indeed-classification": (
@@ -31,7 +32,10 @@ CHAINS = {
 
 
 def study(history, prefix=""):
-    return {name: history.examples[prefix + file] for name, file in [("matrix", "matrix.tsv"), ("samples", "samples.csv")]}
+    return {
+        name: history.examples[prefix + file]
+        for name, file in [("matrix", "matrix.tsv"), ("samples", "samples.csv")]
+    }
 
 
 def groups(within="", case=CASE):
@@ -79,7 +83,7 @@ def test_permutations_in_shards_equal_one_run(history, command_line):
 
 
 def test_wrong_level_turns_the_dataset_red_with_the_message(history):
-    level = "Crohn's $(β) \"5%\""
+    level = 'Crohn\'s $(β) "5%"'
     dataset = history.finished(history.run("de_test", study(history) | groups(case=level))["p_values"])
     assert dataset["state"] == "error"
     assert f"samples.csv, column 'status': no level '{level}'" in dataset["misc_info"]

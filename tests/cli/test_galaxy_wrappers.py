@@ -1,0 +1,181 @@
+"""Galaxy's wrappers name only the options, choices, defaults and outputs that their executables have."""
+
+import copy
+import json
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from xml.etree import ElementTree
+
+import click
+import pytest
+
+from netmarker import __version__
+from netmarker.cli.main import netmarker
+
+TOOLS = Path(__file__).parents[2] / "galaxy_wrappers/tools"
+SCRIPTS = tomllib.loads((TOOLS.parents[1] / "pyproject.toml").read_text())["project"]["scripts"]
+EXECUTABLES = [name for name in SCRIPTS if name != "netmarker"]
+SET_BY_GALAXY = {"--out", "--params", "--threads", "--quiet", "--version"}
+# Galaxy has no empty choice for one layer among several, so the form states what the default means.
+SPELT_OUT_DEFAULTS = {("omics-prep", "--transform"): "none"}
+
+
+def expand(element, macros, tokens, yielded=()):
+    """The elements that Galaxy makes of one: its <expand> and <yield> replaced, and its tokens filled in."""
+    attributes = {
+        key: re.sub(r"@(\w+)@", lambda match: tokens.get(match[1].lower(), match[0]), value)
+        for key, value in element.items()
+    }
+    children = [made for child in element for made in expand(child, macros, tokens, yielded)]
+    if element.tag == "yield":
+        return copy.deepcopy(list(yielded))
+    if element.tag == "expand":
+        macro = macros[attributes["macro"]]
+        given = {key.removeprefix("token_"): value for key, value in macro.items()} | attributes
+        return [made for child in macro for made in expand(child, macros, given, children)]
+    made = ElementTree.Element(element.tag, attributes)
+    made.extend(children)
+    return [made]
+
+
+def wrapper(executable):
+    tool = ElementTree.parse(TOOLS / f"{executable.replace('-', '_')}.xml").getroot()
+    files = [ElementTree.parse(TOOLS / each.text) for each in tool.iter("import")]
+    macros = {macro.get("name"): macro for file in files for macro in file.iter("xml")}
+    return expand(tool, macros, {})[0]
+
+
+def form_default(field):
+    if field.get("type") == "select":
+        first = None if field.get("optional") == "true" else field.find("option").get("value")
+        return next((each.get("value") for each in field.iter("option") if each.get("selected")), first)
+    return field.get("checked", "false") if field.get("type") == "boolean" else field.get("value") or None
+
+
+def disagreements(executable, tool):
+    command = netmarker.commands[executable]
+    context = click.Context(command)
+    options = {each.opts[0]: each for each in command.params if each.opts[0] not in SET_BY_GALAXY}
+    inputs, offered = tool.find("inputs"), {}
+    # A branch of the form may exist in order to set one option, which then differs from its default.
+    purposes = [*inputs.findall(".//param[@type='hidden']"), *inputs.findall(".//when[@value='plain']/param")]
+    for field in inputs.iter("param"):
+        flag = field.get("argument")
+        if flag is None and field.get("name").endswith("_selector"):
+            continue
+        if flag not in options or field.get("name"):
+            yield f"no option {flag or field.get('name')}"
+            continue
+        option = options[flag]
+        offered.setdefault(flag, set()).update(each.get("value") for each in field.iter("option"))
+        if isinstance(option.type, click.Path) != (field.get("type") == "data") and flag != "--shard":
+            yield f"{flag}: file or not"
+        if field.get("type") == "boolean" and not option.is_flag:
+            yield f"{flag}: not a flag"
+        default, ours = option.to_info_dict()["default"], form_default(field)
+        default = SPELT_OUT_DEFAULTS.get((executable, flag), default)
+        if field not in purposes and ours not in (None, str(default).lower()):
+            yield f"{flag}: default {ours}"
+        elif ours is None and field.get("type") in ("integer", "float") and default is not None:
+            yield f"{flag}: default not shown"
+        if field.get("type") == "select":
+            for choice in field.iter("option"):
+                try:
+                    option.type.convert(choice.get("value"), option, context)
+                except click.BadParameter:
+                    yield f"{flag}: choice {choice.get('value')}"
+    for flag, option in options.items():
+        if flag not in offered:
+            yield f"{flag}: not offered"
+        for choice in set(getattr(option.type, "choices", ())) - offered.get(flag, set()) - {option.default}:
+            yield f"{flag}: choice {choice} not offered"
+
+
+@pytest.mark.parametrize("executable", EXECUTABLES)
+def test_form_agrees_with_its_executable(executable):
+    assert list(disagreements(executable, wrapper(executable))) == []
+
+
+@pytest.mark.parametrize(
+    ("place", "attribute", "value", "expected"),
+    [
+        ("param[@argument='--max-q']", "argument", "--max-fdr", "no option --max-fdr"),
+        ("param[@argument='--max-q']", "value", "0.1", "--max-q: default 0.1"),
+        ("option[@value='welch']", "value", "limma", "--test: choice limma"),
+    ],
+)
+def test_a_wrapper_that_drifts_is_caught(place, attribute, value, expected):
+    tool = wrapper("de-test")
+    tool.find(f"inputs//{place}").set(attribute, value)
+    assert expected in disagreements("de-test", tool)
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    """A folder for each executable, with every file that it can write."""
+    folder, data = tmp_path_factory.mktemp("results"), TOOLS / "test-data"
+    cohort = ["--matrix", data / "matrix.h5ad"]
+    both = [*cohort, "--test-matrix", data / "test-matrix.tsv", "--test-samples", data / "test-samples.csv"]
+    groups = ["--group", "status", "--case", "healthy"]
+    p_values = ["--pvalues", data / "de.tsv", "--test-pvalues", data / "de.tsv"]
+    runs = {
+        "diffnet-simulate": ["--n-features", 5, "--n-per-group", 5],
+        "omics-prep": both,
+        "de-test": [*cohort, *groups],
+        "glasso-fit": [*cohort, *groups, "--lambda", 0.3],
+        "perm-diffnet": [*cohort, *groups, "--lambda", 0.3, "--permutations", 2],
+        "activity-score": ["--edges", data / "edges.tsv", *p_values],
+        "kde-pairs": [*both, *groups, "--splits", 2, "--write-features"],
+        "l1-classify": [*cohort, *groups, "--densities", folder / "kde-pairs/densities.npz"],
+        "survival-eval": [*cohort, "--time", "time", "--event", "event"],
+        "diffnet-report": ["--results", folder / "de-test"],
+    }
+    for name, arguments in runs.items():
+        line = [name, *arguments, "--out", folder / name, "--threads", 1, "--quiet"]
+        assert not netmarker(list(map(str, line)), standalone_mode=False)
+    return folder
+
+
+@pytest.mark.parametrize("executable", EXECUTABLES)
+def test_outputs_are_files_that_the_executable_writes(executable, written):
+    outputs = wrapper(executable).findall("outputs/data[@from_work_dir]")
+    named = {each.get("from_work_dir").removeprefix("outputs/") for each in outputs}
+    assert named
+    assert named <= {path.name for path in (written / executable).iterdir()}
+
+
+def test_wrappers_and_workflows_have_the_version_of_the_package():
+    tokens = {each.get("name"): each.text for each in ElementTree.parse(TOOLS / "macros.xml").iter("token")}
+    assert tokens["@TOOL_VERSION@"] == __version__
+    workflows = "".join(path.read_text() for path in TOOLS.parent.glob("workflows/*.gxwf.yml"))
+    versions = set(re.findall(r"tool_version: (\S+)", workflows))
+    assert versions == {f"{__version__}+galaxy{tokens['@VERSION_SUFFIX@']}"}
+
+
+def test_a_form_becomes_flat_options_with_its_text_unaltered(tmp_path):
+    def dataset(name, path):
+        return {"element_identifier": name, "source_path": path}
+
+    form = {
+        "layers": [
+            {
+                "matrix": dataset("../a/b.tsv", "/one.dat"),
+                "names": "x, y",
+                "test_matrix": dataset(None, None),
+            },
+            {"matrix": dataset("..", "/two.dat"), "names": "z", "test_matrix": dataset(None, None)},
+        ],
+        "groups": {"groups_selector": "column", "case": "Crohn's β >5% $HOME", "control": None},
+    }
+    (tmp_path / "form").write_text(json.dumps(form))
+    printed = subprocess.check_output([sys.executable, TOOLS / "write_params.py", "form"], cwd=tmp_path)
+    options = json.loads(printed)
+    links = [tmp_path / path for path in options.pop("matrix")]
+    assert options == {"names": ["x, y", "z"], "case": "Crohn's β >5% $HOME"}
+    assert [(link.name, str(link.readlink())) for link in links] == [
+        ("_a_b.tsv", "/one.dat"),
+        ("dataset", "/two.dat"),
+    ]
