@@ -16,8 +16,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
 from benchmarks.jdinac_peers import dedn, diffcorr
+from netmarker.arrays import Bools
 from netmarker.chains.inputs import Inputs
-from netmarker.chains.pair_steps import align
+from netmarker.chains.pair_steps import Aligned, align
 from netmarker.jdinac.classifier import fit_products
 from netmarker.jdinac.ensemble import fit_ensemble
 from netmarker.jdinac.network import least_weight
@@ -34,6 +35,7 @@ from netmarker.validation.signature import fit_signature
 FEATURES, PER_GROUP, FIRST_SEED = 100, 300, 1000
 REPLICATES = {name: 30 if name[-1].isdigit() else 3 for name in SCENARIOS}
 WEIGHTS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20)
+Rows = list[dict[str, object]]
 
 
 def edge_figures(found: pd.DataFrame, truth: list[tuple[str, str]]) -> dict[str, float]:
@@ -47,40 +49,55 @@ def edge_figures(found: pd.DataFrame, truth: list[tuple[str, str]]) -> dict[str,
     }
 
 
-def replicate(scenario: str, seed: int) -> list[dict[str, object]]:
+def draw(scenario: str, seed: int) -> tuple[Aligned, Bools, list[tuple[str, str]]]:
+    """The cohorts as the commands prepare them, which test samples are cases, and the true pairs."""
     study = simulate(scenario, FEATURES, PER_GROUP, seed)
     aligned = align(Inputs(as_raw(study.train), as_raw(study.test), Recipe(), Design(case="case")), None)
-    groups, cohorts, test = aligned.groups, aligned.cohorts, aligned.cohorts.test
-    x, y, features = groups.study.values, groups.is_case, groups.study.feature_ids
-    is_case = (test.study.samples.group == "case").to_numpy()
+    return aligned, (aligned.cohorts.test.study.samples.group == "case").to_numpy(), study.pairs
 
+
+def figure_rows(networks: dict, truth: list[tuple[str, str]], probabilities: dict, is_case: Bools) -> Rows:
+    return [{"method": name, **edge_figures(found, truth)} for name, found in networks.items()] + [
+        {"method": name, "error": 100 * np.mean((p > 0.5) != is_case), "AUC": roc_auc_score(is_case, p)}
+        for name, p in probabilities.items()
+    ]
+
+
+def jdinac_rows(scenario: str, seed: int) -> Rows:
+    aligned, is_case, truth = draw(scenario, seed)
+    groups, test = aligned.groups, aligned.cohorts.test
     ensemble = fit_ensemble(groups, estimate_densities(groups, Kernel()), Selection())
     pairs, weights = ensemble.weights()
+    least = {"JDINAC": least_weight(None, Kernel.splits), **{weight: weight for weight in WEIGHTS}}
+    networks = {
+        name: name_pairs(groups.study.feature_ids, pairs[weights >= at]) for name, at in least.items()
+    }
+    probability = ensemble.probabilities(test.study.values, test.covariates)
+    rows = figure_rows(networks, truth, {"JDINAC": probability}, is_case)
+    for name, cutoff in (("0.5", 0.5), ("youden", youden_cutoff(groups.is_case, ensemble.held_out()))):
+        wrong = (probability > cutoff) != is_case
+        rows.append({"method": name, "balanced": 50 * (wrong[is_case].mean() + wrong[~is_case].mean())})
+    return rows
+
+
+def peer_rows(scenario: str, seed: int) -> Rows:
+    aligned, is_case, truth = draw(scenario, seed)
+    groups, cohorts, test = aligned.groups, aligned.cohorts, aligned.cohorts.test
+    x, y, features = groups.study.values, groups.is_case, groups.study.feature_ids
     products, _ = fit_products(groups, cohorts.intake, Validation())
     linear, _ = fit_signature(groups, cohorts, features, Validation())
     networks = {
-        "JDINAC": name_pairs(features, pairs[weights >= least_weight(None, Kernel.splits)]),
         "DiffCorr": name_pairs(features, diffcorr(x, y)),
         "DEDN": name_pairs(features, dedn(x, y)),
         "cPLR": name_pairs(products.features, products.pairs),
-        **{weight: name_pairs(features, pairs[weights >= weight]) for weight in WEIGHTS},
     }
     probabilities = {
-        "JDINAC": ensemble.probabilities(test.study.values, test.covariates),
         "RF": RandomForestClassifier(random_state=seed).fit(x, y).predict_proba(test.study.values)[:, 1],
         "NB": GaussianNB().fit(x, y).predict_proba(test.study.values)[:, 1],
         "cPLR": products.predict(test),
         "oPLR": linear.predict(test.study, test.covariates),
     }
-    rows = [{"method": name, **edge_figures(found, study.pairs)} for name, found in networks.items()]
-    rows += [
-        {"method": name, "error": 100 * np.mean((p > 0.5) != is_case), "AUC": roc_auc_score(is_case, p)}
-        for name, p in probabilities.items()
-    ]
-    for name, cutoff in (("0.5", 0.5), ("youden", youden_cutoff(y, ensemble.held_out()))):
-        wrong = (probabilities["JDINAC"] > cutoff) != is_case
-        rows.append({"method": name, "balanced": 50 * (wrong[is_case].mean() + wrong[~is_case].mean())})
-    return [{"scenario": scenario, **row} for row in rows]
+    return figure_rows(networks, truth, probabilities, is_case)
 
 
 def show(title: str, results: pd.DataFrame, methods: tuple[object, ...], cell: str) -> None:
@@ -97,7 +114,9 @@ def main() -> None:
     with serial_blas():
         for scenario, count in REPLICATES.items():
             print(f"{scenario}: {count} replicates", file=sys.stderr)
-            rows += [row for index in range(count) for row in replicate(scenario, FIRST_SEED + index)]
+            for seed in range(FIRST_SEED, FIRST_SEED + count):
+                both = jdinac_rows(scenario, seed) + peer_rows(scenario, seed)
+                rows += [{"scenario": scenario, **row} for row in both]
     results, edges = pd.DataFrame(rows), "{precision:.1f} / {recall:.1f} / {specificity:.1f} / {F1:.1f}"
     show(
         "Edges: precision / recall / specificity / F1, %",

@@ -10,13 +10,7 @@ import pandas as pd
 
 from benchmarks.jdinac_runs import figures, netmarker, simulated
 
-STUDIES = [
-    ("null", 200, 100),
-    ("jdinac-2", 200, 100),
-    ("jdinac-2", 200, 1000),
-    ("jdinac-2", 2000, 100),
-    ("jdinac-1", 2000, 100),
-]
+STUDIES = [("null", 200, 100), ("jdinac-2", 200, 100), ("jdinac-2", 2000, 100), ("jdinac-2", 200, 1000)]
 
 
 def main() -> None:

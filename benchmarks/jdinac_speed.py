@@ -3,14 +3,14 @@
 Usage: python -m benchmarks.jdinac_speed
 
 R runs with two grids: KernSmooth's default of 51 x 51, and the 10 x 10 that is the least in the authors'
-script. At 100 features it fits all 20 splits; on smaller studies it fits 2, and their time is scaled up.
+script. It fits all 20 splits at 100 features on the default grid; elsewhere 2, whose time is scaled up.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.jdinac_runs import figures, measure, netmarker, simulated
+from benchmarks.jdinac_runs import measure, netmarker, simulated
 
 SPLITS = 20
 # Reading, densities, models, predictions and the result files' bytes, with Python's start left out.
@@ -28,34 +28,34 @@ print(time.process_time() - start)
 """
 
 
+def peer_seconds(folder: Path, features: int, points: int) -> float:
+    """R's time for all splits, without its start."""
+    splits = SPLITS if (features, points) == (100, 51) else 2
+    script = Path(__file__).with_name("jdinac_baseline.R")
+    return float(measure("Rscript", script, folder, splits, points).output.split()[1]) * SPLITS / splits
+
+
+def own_seconds(folder: Path, study: list[object]) -> list[float]:
+    files, line = (
+        ("matrix", "samples", "test-matrix", "test-samples"),
+        ("jdinac", *study, "--out", folder / "out"),
+    )
+    analysis = float(measure(sys.executable, "-c", ANALYSIS, folder, *files).output)
+    return [analysis, netmarker(*line, "--no-report").seconds, netmarker(*line).seconds]
+
+
 def main() -> None:
     print(
-        "| features | R's grid | R, s | analysis, s | ratio | command, s | ratio | test error, R and ours |\n"
-        + "|---" * 8
-        + "|"
+        "| features | R's grid | R | analysis alone | command, `--no-report` | command |\n" + "|---" * 6 + "|"
     )
     for features in (100, 80, 60, 40):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            study = simulated(folder, "jdinac-2", features, 100)
-            command = netmarker("jdinac", *study, "--out", folder / "out").seconds
-            files = ("matrix", "samples", "test-matrix", "test-samples")
-            analysis = float(measure(sys.executable, "-c", ANALYSIS, folder, *files).output)
-            ours = 1 - figures(folder / "out")["test"]["accuracy"]
+            ours = own_seconds(folder, simulated(folder, "jdinac-2", features, 100))
             for points in (51, 10):
-                splits = SPLITS if features == 100 else 2
-                peer = measure(
-                    "Rscript", Path(__file__).with_name("jdinac_baseline.R"), folder, splits, points
-                )
-                error, work = map(float, peer.output.split())
-                scaled = work * SPLITS / splits
-                whole = scaled + peer.seconds - work
-                errors = f"{error:.1%}, {ours:.1%}" if splits == SPLITS else ""
-                print(
-                    f"| {features} | {points} | {scaled:.0f} | {analysis:.2f} | {scaled / analysis:.0f} | "
-                    f"{command:.1f} | {whole / command:.0f} | {errors} |",
-                    flush=True,
-                )
+                peer = peer_seconds(folder, features, points)
+                cells = " | ".join(f"{seconds:.1f} s, {peer / seconds:.0f}×" for seconds in ours)
+                print(f"| {features} | {points} × {points} | {peer:.0f} s | {cells} |", flush=True)
 
 
 if __name__ == "__main__":
