@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard $(addprefix tools/netmarker/solvers/*.,pyx pxd pxi h))
 
-.PHONY: demo test lint test-install
+.PHONY: demo test lint docs test-install test-manual benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/netmarker indeed --matrix test-data/matrix.tsv --samples test-data/samples.tsv --case case \
@@ -23,6 +23,19 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(VENV)/installed
+	$(BIN)/python docs/write_commands.py >docs/commands.md
+
+test-install: $(VENV)/installed-dev
+	$(BIN)/pytest -q tests/install
+
+test-manual: images $(VENV)/installed-dev
+	tests/nextflow/engines/install
+	$(BIN)/pytest -q -n 2 tests/manual
+
+benchmark: $(VENV)/installed-dev
+	PYTHON=$(BIN)/python benchmarks/run "$(DATA)"
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

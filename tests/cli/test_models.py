@@ -86,7 +86,7 @@ def test_shared_samples_are_refused(fit):
 
 
 def test_features_that_the_test_cohort_lacks_are_counted(fit, command, tmp_path):
-    assert "2 features are not in the test cohort" in fit(TEST.take_features(np.arange(2, 20)))
+    assert "2 features out of the model, not in the test cohort" in fit(TEST.take_features(np.arange(2, 20)))
     assert json.loads((tmp_path / "out" / f"{command}.json").read_text())["candidates"] == 18
 
 

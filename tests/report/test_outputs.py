@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from html.parser import HTMLParser
@@ -165,3 +166,12 @@ def test_a_failing_report_does_not_lose_the_analysis(cli, cohorts, awkward, tmp_
     monkeypatch.setattr("netmarker.chains.reporting.chain_report", fail)
     cli("jdinac", **cohorts, case=awkward[1], splits=2, out=tmp_path, status=1)
     assert (tmp_path / "pair-edges.tsv").exists()
+
+
+def test_an_earlier_reports_figures_go_unless_edited(cli, cohorts, awkward, report, tmp_path):
+    shutil.copytree(report, tmp_path / "out")
+    (tmp_path / "out/figures/network.svg").write_text("edited")
+    cli("de-test", matrix=cohorts["matrix"], samples=cohorts["samples"], case=awkward[1], out=tmp_path)
+    cli("diffnet-report", results=tmp_path, out=tmp_path / "out")
+    assert (report / "figures/network.png").exists()
+    assert [path.name for path in tmp_path.glob("out/figures/network.*")] == ["network.svg"]

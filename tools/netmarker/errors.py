@@ -28,3 +28,12 @@ def suggestion(option: str, given: str, known: Iterable[str]) -> str:
     folded = {name.casefold(): name for name in known}
     close = get_close_matches(given.casefold(), folded, n=1)
     return f" Did you mean {option} {folded[close[0]]}?" if close else ""
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "edge"), counted(1200, "edge")
+    ('1 edge', '1,200 edges')
+    """
+    return f"{count:,} {noun}{'s' * (count != 1)}"

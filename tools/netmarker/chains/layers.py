@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from netmarker.chains.inputs import Inputs
+from netmarker.errors import counted
 from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.study import dropped_file, dropped_rows, features_file, study_files
 from netmarker.settings import Design
@@ -23,7 +24,7 @@ def prepare_layers(layers: dict[str, Inputs], design: Design, provenance: Proven
     dropped += [(sample, "sample", "not in every layer") for sample in unshared]
     notes = [f"{name}: " * (len(layers) > 1) + note for name, each in prepared.items() for note in each.notes]
     if unshared:
-        notes.append(f"Dropped {len(unshared):,} samples: not in every layer.")
+        notes.append(f"Dropped {counted(len(unshared), 'sample')}: not in every layer.")
     if clashing:
         notes.append(
             f"{len(clashing):,} feature ids are in several layers, and now start with their layer's name."

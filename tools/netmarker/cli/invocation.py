@@ -74,7 +74,7 @@ class Invocation:
 
     def deliver(self, *results: "Result") -> None:
         """Write all the results' files, then print their notes and summaries, each once."""
-        from netmarker.results.record import write_files
+        from netmarker.results.record import outdated_figures, write_files
 
         values = [
             each
@@ -82,9 +82,11 @@ class Invocation:
             for each in (value if isinstance(value, tuple) else [value])
         ]
         inputs = [value for value in values if isinstance(value, Path) and value.is_file()]
-        write_files(
-            {name: data for result in results for name, data in result.files.items()}, self["out"], inputs
-        )
+        files = {name: data for result in results for name, data in result.files.items()}
+        outdated = outdated_figures(files, self["out"])
+        write_files(files, self["out"], inputs)
+        for path in outdated:
+            path.unlink()
         if not self["quiet"]:
             notes = [f"Note: {note}" for result in results for note in result.notes]
             for line in dict.fromkeys([*notes, *(line for result in results for line in result.summary)]):

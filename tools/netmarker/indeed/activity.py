@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri_exp
 
+from netmarker.errors import counted
 from netmarker.settings import Activity
 from netmarker.validation.comparison import top_sets
 
@@ -71,7 +72,7 @@ def rank_features(
     table = table.iloc[np.lexsort((table.de_rank, -table.activity_score.round(10)))].reset_index(drop=True)
     table.insert(1, "rank", table.index + 1)
     unknown = table.p_value.isna().sum()
-    notes = [f"{unknown:,} features have no p-value and add nothing to any score."] if unknown else []
+    notes = [f"Took |z| as 0 for {counted(unknown, 'feature')} with no p-value."] if unknown else []
     return Ranking(table, edges, tuple(notes))
 
 

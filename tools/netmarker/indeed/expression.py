@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control
 
 from netmarker.arrays import Floats, Ints
-from netmarker.errors import InputError
+from netmarker.errors import InputError, counted
 from netmarker.indeed import statistics
 from netmarker.indeed.statistics import Tested
 from netmarker.parallel import SERIAL, Workers
@@ -66,16 +66,15 @@ def differential_expression(
     untestable = np.isnan(p) | ~(np.fmax.reduce(values) > np.fmin.reduce(values))
     statistic[untestable] = p[untestable] = np.nan
     if untestable.any():
-        notes.append(
-            f"{untestable.sum():,} features are constant or have too few values, and have no p-value."
-        )
+        notes.append(f"No p-value for {counted(untestable.sum(), 'feature')}: constant, or too few values.")
     columns = {"effect": effect, "statistic": statistic, "p_value": p, "q_value": benjamini_hochberg(p)}
     table = pd.DataFrame(columns, index=cohort.study.features.index).sort_values("p_value", kind="stable")
     passed = int((table.q_value <= settings.max_q).sum())
     count = max(passed, min(settings.min_selected or 0, int((~untestable).sum())))
     if count > passed:
         notes.append(
-            f"Only {passed:,} features have q <= {settings.max_q:g}, so the {count:,} best are selected."
+            f"Only {counted(passed, 'feature')} reached q <= {settings.max_q:g}, "
+            f"so the {count:,} best are selected."
         )
     return ExpressionResult(name, cohort, table, list(table.index[:count]), (*cohort.notes, *notes))
 

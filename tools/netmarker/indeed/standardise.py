@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from netmarker.arrays import Bools, Floats
-from netmarker.errors import InputError, listing
+from netmarker.errors import InputError, counted, listing
 from netmarker.parallel import serial_blas, stream
 from netmarker.study.covariates import orthonormal_basis
 from netmarker.study.design import Contrast
@@ -85,9 +85,11 @@ def network_data(contrast: Contrast) -> NetworkData:
             f"A network needs two usable features, and there are {kept.sum()}. {' '.join(notes)}"
         )
     if floored:
-        notes.append(f"{floored:,} features have values tied at a floor; all groups were censored alike.")
+        notes.append(
+            f"Censored all groups alike in {counted(floored, 'feature')} with values tied at a floor."
+        )
     if gaps:
-        notes.append(f"Filled {gaps:,} missing values with their group's mean, for the networks.")
+        notes.append(f"Filled {counted(gaps, 'missing value')} with the group's mean, for the networks.")
     return NetworkData(
         contrast, list(ids[kept]), np.ascontiguousarray(values[:, kept]), left_out, tuple(notes)
     )

@@ -1,6 +1,7 @@
 """The answers that open the report, mostly in the records' own sentences, and the facts of the study."""
 
-from netmarker.report.content import Answer, Tone, counted, metric_name
+from netmarker.errors import counted
+from netmarker.report.content import Answer, Tone, metric_name
 from netmarker.report.findings import Findings, Model
 from netmarker.report.names import Names
 from netmarker.report.steps import Step

@@ -71,13 +71,5 @@ class Report:
         return [table for section in self.sections for table in section.tables]
 
 
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "edge"), counted(1200, "edge")
-    ('1 edge', '1,200 edges')
-    """
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def metric_name(metric: str) -> str:
     return "AUC" if metric == "auc" else metric

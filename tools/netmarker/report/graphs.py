@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from netmarker.report.content import counted
+from netmarker.errors import counted
 from netmarker.report.findings import Findings
 from netmarker.report.methods import edge_rule
 from netmarker.report.names import Names, printable, shortened

@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from netmarker import __version__
-from netmarker.report.content import counted
+from netmarker.errors import counted
 from netmarker.report.findings import Findings
 from netmarker.report.steps import Step
 from netmarker.results.networks import SIGNIFICANT_Q

@@ -23,6 +23,9 @@ _NAMES = {
 }
 
 
+_NAMED_AFTER = ("student", "welch", "wilcoxon", "cox")
+
+
 def expression_table(result: ExpressionResult) -> bytes:
     return tsv(result.table.rename_axis("feature").reset_index())
 
@@ -44,7 +47,7 @@ def expression_result(result: ExpressionResult, settings: Expression, provenance
     summary = [
         cohort_line(result.cohort),
         f"On their own, {significant:,} of {tested:,} features have q <= {settings.max_q:g} "
-        f"({result.test} test).",
+        f"({result.test.title() if result.test in _NAMED_AFTER else result.test} test).",
     ]
     return recorded("de-test", provenance.using(settings).noting(result.notes), figures, files, summary)
 

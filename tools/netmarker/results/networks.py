@@ -125,8 +125,8 @@ def diffnet_result(
     summary = [
         cohort_line(data.contrast),
         verdict,
-        f"Of {len(edges):,} edges in either group, {candidates:,} are candidates (p < {Activity.max_edge_p}) "
-        f"and {significant:,} are significant (q <= {SIGNIFICANT_Q}).",
+        f"Of {len(edges):,} edges in either group, {candidates:,} rate as candidates "
+        f"(p < {Activity.max_edge_p}) and {significant:,} as significant (q <= {SIGNIFICANT_Q}).",
     ]
     return recorded("perm-diffnet", provenance.noting(notes), figures, {"edges.tsv": tsv(edges)}, summary)
 

@@ -125,3 +125,15 @@ def write_files(files: Mapping[str, bytes], folder: Path, inputs: Collection[Pat
     finally:
         for path in partial.values():
             path.unlink(missing_ok=True)
+
+
+def outdated_figures(files: Collection[str], folder: Path) -> list[Path]:
+    """An earlier report's figures that a new one does not replace, and that nobody has changed since."""
+    if "diffnet-report.json" not in files:
+        return []
+    try:
+        earlier = read_record(folder / "diffnet-report.json")["outputs"]
+    except (FileNotFoundError, InputError):
+        return []
+    present = {f"figures/{path.name}": path for path in folder.glob("figures/*.*")}
+    return [path for name, path in present.items() if name not in files and earlier.get(name) == digest(path)]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from netmarker.errors import counted
 from netmarker.results.archive import pack, read_archive
 from netmarker.results.ranking import RANKING_NAMES
 from netmarker.results.record import Provenance, Result, recorded
@@ -135,7 +136,7 @@ def applied_result(signature: Signature, judged: Judged, provenance: Provenance)
     executable, lines = (
         ("survival-eval", survival_lines) if signature.survival else ("l1-classify", class_lines)
     )
-    summary = [f"Applied the saved model to {len(judged.table):,} samples."]
+    summary = [f"Applied the saved model to {counted(len(judged.table), 'sample')}."]
     summary += lines(judged.figures) if judged.figures else []
     return recorded(
         executable, provenance, _model_figures(signature, judged), _model_files(signature, judged), summary

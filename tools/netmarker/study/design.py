@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Bools, Floats, Ints
-from netmarker.errors import InputError, listing, suggestion
+from netmarker.errors import InputError, counted, listing, suggestion
 from netmarker.settings import Design
 from netmarker.study import columns
 from netmarker.study.covariates import Covariate, encode, has_covariates, learn_covariate, orthonormal_basis
@@ -179,7 +179,7 @@ def _usable(study: Study, design: Design, reasons: dict[str, Bools]) -> tuple[Bo
     notes = []
     for reason, mask in reasons.items():
         if count := int((mask & used).sum()):
-            notes.append(f"Left out {count:,} sample{'s' * (count > 1)} {reason}.")
+            notes.append(f"Left out {counted(count, 'sample')} {reason}.")
         used &= ~mask
     if not used.any():
         raise InputError(f"{study.sheet}: no sample is usable. {' '.join(notes)}")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Bools, Floats
-from netmarker.errors import InputError, listing
+from netmarker.errors import InputError, counted, listing
 from netmarker.settings import Recipe
 from netmarker.study import transforms
 from netmarker.study.columns import as_numbers
@@ -89,12 +89,14 @@ def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] 
         preparation = replace(preparation, reference=reference)
     empty = dict.fromkeys(raw.samples.index.difference(study.samples.index), "no positive value")
     notes = [*raw.notes]
-    for kind, reasons in (("features", dropped), ("samples", empty)):
-        notes += [f"Dropped {count:,} {kind}: {why}." for why, count in Counter(reasons.values()).items()]
+    for kind, reasons in (("feature", dropped), ("sample", empty)):
+        notes += [
+            f"Dropped {counted(count, kind)}: {why}." for why, count in Counter(reasons.values()).items()
+        ]
     if unknown := sorted(set(features or ()) - set(scale.features)):
-        notes.append(f"{len(unknown):,} ids of --features are not in the matrix: {listing(unknown)}.")
+        notes.append(f"The matrix lacks {counted(len(unknown), 'id')} of --features: {listing(unknown)}.")
     if fill is not None and (gaps := int((np.isnan(study.values) & ~np.isnan(fill)).sum())):
-        notes.append(f"Filled {gaps:,} missing values with their feature's {recipe.impute}.")
+        notes.append(f"Filled {counted(gaps, 'missing value')} with the feature's {recipe.impute}.")
     return Prepared(preparation._finish(study, own_ranks=False), preparation, dropped, empty, tuple(notes))
 
 

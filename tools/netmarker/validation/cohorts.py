@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from netmarker.arrays import Bools
-from netmarker.errors import InputError, listing
+from netmarker.errors import InputError, counted, listing
 from netmarker.settings import Design
 from netmarker.study import columns
 from netmarker.study.covariates import Covariate, encode, has_covariates
@@ -51,13 +51,15 @@ class Intake:
                 f"{raw.sheet}: no sample has all the covariates {listing(self.design.covariates)}."
             )
         if lost := len(raw.samples) - int(complete.sum()):
-            notes.append(f"{lost:,} new samples are empty or lack a covariate, and have no prediction.")
+            notes.append(f"No prediction for {counted(lost, 'new sample')}: empty, or lacking a covariate.")
         study = study.take_samples(complete)
         if gaps := int(np.isnan(study.values[:, study.features.index.isin(needed)]).sum()):
-            notes.append(f"Filled {gaps:,} missing values of the new samples with their feature's median.")
+            notes.append(
+                f"Filled {counted(gaps, 'missing value')} of the new samples with the feature's median."
+            )
         unseen = ~np.isin(_digests(study.sample_ids), self.seen)
         if not unseen.all():
-            notes.append(f"{(~unseen).sum():,} samples have training samples' ids, and count in no figure.")
+            notes.append(f"Samples with a training sample's id ({(~unseen).sum():,}) count in no figure.")
         pair = self.design.pair if self.design.pair in study.samples else None
         scaled = self.scaling.apply(study, test_scale, raw.name)
         covariates, subjects = encode(self.coding, study), columns.subjects(study, pair)
@@ -82,19 +84,19 @@ def align_cohorts(
     usable = np.ones(len(study.features), dtype=bool)
     tested = study.features.index.isin(study.feature_ids if test is None else test.features.index)
     for reason, mask in (
-        ("are mostly missing", np.isnan(study.values).mean(axis=0) > MAX_MISSING),
-        ("are constant", ~(np.fmax.reduce(study.values) > np.fmin.reduce(study.values))),
-        ("are not in the test cohort", ~tested),
+        ("mostly missing", np.isnan(study.values).mean(axis=0) > MAX_MISSING),
+        ("constant", ~(np.fmax.reduce(study.values) > np.fmin.reduce(study.values))),
+        ("not in the test cohort", ~tested),
     ):
         if (lost := usable & mask).any():
             names = listing(study.features.index[lost], 3)
-            notes.append(f"{lost.sum():,} features {reason}, and cannot enter the model: {names}.")
+            notes.append(f"Left {counted(lost.sum(), 'feature')} out of the model, {reason}: {names}.")
         usable &= ~mask
     if not usable.any():
         raise InputError(f"No feature is left for a model. {' '.join(notes)}")
     study = study.take_features(usable)
     if gaps := int(np.isnan(study.values).sum()):
-        notes.append(f"Filled {gaps:,} missing values with their feature's training median, for the model.")
+        notes.append(f"Filled {counted(gaps, 'missing value')} with the training median, for the model.")
     if isinstance(cohort, Contrast):
         design = replace(design, case=cohort.levels[0], control=cohort.levels[1])
     scaling = Scaling.learn(study)

@@ -7,8 +7,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from netmarker.arrays import Floats
+from netmarker.errors import counted
 from netmarker.report.answers import networks_differ
-from netmarker.report.content import Chart, counted
+from netmarker.report.content import Chart
 from netmarker.report.figures.canvas import FULL_WIDTH, dot, finish, key_below, settle, stroke
 from netmarker.report.figures.labels import label_points, labelled_panel
 from netmarker.report.findings import Findings
