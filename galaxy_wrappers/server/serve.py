@@ -101,8 +101,7 @@ def secret_keys(state: Path) -> dict[str, str]:
 @contextmanager
 def running(command: list[str], environment: Path, config: Path) -> Iterator[subprocess.Popen[bytes]]:
     """One of Galaxy's programs, which ends together with its children."""
-    variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    variables |= {
+    variables = os.environ | {
         "VIRTUAL_ENV": str(environment),
         "PATH": f"{environment / 'bin'}{os.pathsep}{os.environ['PATH']}",
         "GALAXY_CONFIG_FILE": str(config),
@@ -205,6 +204,8 @@ def main() -> int:
     parser.add_argument("port", type=int)
     parser.add_argument("command", nargs="*")
     arguments = parser.parse_args()
+    # uv installs no bytecode, so without this every process would compile Galaxy anew.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         return serve(arguments.folder.resolve(), arguments.port, arguments.command)

@@ -153,10 +153,10 @@
             <expand macro="test_scale"/>
         </section>
     </xml>
-    <!-- Galaxy preselects the newest table. A matrix has a column of features too, and would pass for a ranking. -->
+    <!-- Galaxy preselects the newest table, and any table with a column of features would pass for a ranking. -->
     <xml name="ranking">
         <param argument="--ranking" type="data" format="tabular,tsv,csv" label="Ranking" help="From activity-score.">
-            <validator type="dataset_metadata_in_range" metadata_name="columns" max="12" message="This has too many columns to be a ranking. Choose the ranking from activity-score."/>
+            <validator type="dataset_metadata_in_range" metadata_name="columns" min="10" max="12" message="This is not a ranking. Choose the ranking from activity-score."/>
         </param>
     </xml>
     <xml name="top" token_label="Number of top features to offer the model">

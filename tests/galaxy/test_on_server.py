@@ -4,6 +4,7 @@ import json
 import shlex
 from pathlib import Path
 
+import bioblend
 import pytest
 from conftest import PATIENCE_SECONDS, WRAPPERS
 from galaxy.tool_util.verify.interactor import GalaxyInteractorApi, verify_tool
@@ -88,6 +89,12 @@ def test_wrong_level_turns_the_dataset_red_with_the_message(history):
     assert dataset["state"] == "error"
     assert f"samples.csv, column 'status': no level '{level}'" in dataset["misc_info"]
     assert f"'{CASE}' (60)" in dataset["misc_info"]
+
+
+def test_the_preselected_matrix_is_refused_as_a_ranking(history):
+    ranking = {"task|terms|ranking": history.examples["matrix.tsv"]}
+    with pytest.raises(bioblend.ConnectionError, match="This is not a ranking"):
+        history.run("l1_classify", study(history) | groups("task|") | ranking)
 
 
 @pytest.mark.parametrize("name", TOOLS)
