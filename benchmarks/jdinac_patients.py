@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.jdinac_runs import cohorts, figures, netmarker
+from benchmarks.runs import cohorts, netmarker, record
 
 HELD_OUT, DRAWS = 50, 5
 
@@ -33,13 +33,13 @@ def hold_out_patients(source: Path, folder: Path, seed: int) -> list[object]:
 
 def row(name: str, study: list[object], out: Path, *options: str) -> None:
     netmarker("l1-classify", *study, "--out", out)
-    linear = figures(out)["test"]
+    linear = record(out)["test"]
     usage = netmarker("jdinac", *study, *options, "--out", out)
-    record = figures(out)
+    found = record(out)
     print(
-        f"| {name} | {1 - record['test']['accuracy']:.0%} | {record['test']['auc']:.2f} | "
-        f"{1 - linear['accuracy']:.0%} | {linear['auc']:.2f} | {record['edges']} | "
-        f"{record['marginal_edges']} | "
+        f"| {name} | {1 - found['test']['accuracy']:.0%} | {found['test']['auc']:.2f} | "
+        f"{1 - linear['accuracy']:.0%} | {linear['auc']:.2f} | {found['edges']} | "
+        f"{found['marginal_edges']} | "
         f"{usage.seconds:.0f} | {usage.megabytes:.0f} |",
         flush=True,
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.jdinac_runs import figures, netmarker, simulated
+from benchmarks.runs import netmarker, record, simulated
 
 STUDIES = [("null", 200, 100), ("jdinac-2", 200, 100), ("jdinac-2", 2000, 100), ("jdinac-2", 200, 1000)]
 
@@ -22,12 +22,12 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as name:
             folder, out = Path(name), Path(name, "out")
             usage = netmarker("jdinac", *simulated(folder, scenario, features, per_group), "--out", out)
-            record, truth = figures(out), pd.read_csv(folder / "truth.tsv", sep="\t")
-            edges = pd.read_csv(out / "pair-edges.tsv", sep="\t")[: record["edges"]]
+            found, truth = record(out), pd.read_csv(folder / "truth.tsv", sep="\t")
+            edges = pd.read_csv(out / "pair-edges.tsv", sep="\t")[: found["edges"]]
             print(
                 f"| {scenario} | {features:,} | {2 * per_group:,} | {usage.seconds:.0f} | "
                 f"{usage.megabytes:.0f} | {len(edges)} | {len(edges.merge(truth))} | {len(truth)} | "
-                f"{len(edges[:10].merge(truth))} | {record['test']['auc']:.2f} |",
+                f"{len(edges[:10].merge(truth))} | {found['test']['auc']:.2f} |",
                 flush=True,
             )
 

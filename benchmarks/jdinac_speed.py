@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.jdinac_runs import measure, netmarker, simulated
+from benchmarks.runs import measure, netmarker, simulated
 
 SPLITS = 20
 # Reading, densities, models, predictions and the result files' bytes, with Python's start left out.

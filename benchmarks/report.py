@@ -1,33 +1,19 @@
 """CPU time and size of the report, for the demo's study and for one of 2,000 features."""
 
-import resource
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from netmarker.results.record import read_record
+from benchmarks.runs import cohorts, netmarker, record, simulated
 
-NETMARKER = Path(sys.executable).with_name("netmarker")
 DEMO = Path(__file__).parents[1] / "test-data"
 
 
-def run(*arguments: object) -> float:
-    """The CPU seconds of one command."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([NETMARKER, *map(str, arguments), "--threads", "1", "--quiet"], check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def measure(name: str, data: Path, out: Path, *settings: object) -> None:
-    study = ["--matrix", data / "matrix.tsv", "--samples", data / "samples.tsv"]
-    test = ["--test-matrix", data / "test-matrix.tsv", "--test-samples", data / "test-samples.tsv"]
-    run("indeed", *study, *test, "--case", "case", *settings, "--no-report", "--out", out)
-    seconds = run("diffnet-report", "--results", out, *study, "--out", out)
-    record = read_record(out / "perm-diffnet.json")
+def row(name: str, study: list[object], out: Path, *settings: object) -> None:
+    netmarker("indeed", *study, *settings, "--no-report", "--out", out)
+    seconds = netmarker("diffnet-report", "--results", out, *study[:2], "--out", out).seconds
+    network = record(out, "perm-diffnet")
     sizes = [(out / file).stat().st_size / 1e6 for file in ("report.html", "report.pdf", "results.xlsx")]
-    cells = [name, f"{len(record['features']):,}", f"{record['edges']:,}", f"{seconds:.1f}"]
+    cells = [name, f"{len(network['features']):,}", f"{network['edges']:,}", f"{seconds:.1f}"]
     print("|", " | ".join([*cells, *(f"{size:.1f}" for size in sizes)]), "|", flush=True)
 
 
@@ -35,20 +21,9 @@ def main() -> None:
     print("| study | features | edges | CPU seconds | page, MB | PDF, MB | workbook, MB |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     with TemporaryDirectory() as scratch:
-        large = Path(scratch, "large")
-        measure("demo", DEMO, Path(scratch, "demo"), "--top", 15)
-        run(
-            "diffnet-simulate",
-            "--scenario",
-            "rewired",
-            "--n-features",
-            2000,
-            "--n-per-group",
-            100,
-            "--out",
-            large,
-        )
-        measure("simulated", large, large / "results", "--lambda", 0.22, "--permutations", 40)
+        row("demo", cohorts(DEMO), Path(scratch, "demo"), "--case", "case", "--top", 15)
+        large = simulated(Path(scratch), "rewired", 2000, 100)
+        row("simulated", large, Path(scratch, "large"), "--lambda", 0.22, "--permutations", 40)
 
 
 if __name__ == "__main__":

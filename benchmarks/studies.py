@@ -1,14 +1,12 @@
 """The whole chain on real studies with default settings, and the INDEED authors' own saved result."""
 
 import argparse
-import json
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
+
+from benchmarks.runs import cohorts, netmarker, record, training
 
 SURVIVAL = "--time time --event event --horizon 5 --test-scale cohort"
 STUDIES = {
@@ -20,26 +18,9 @@ STUDIES = {
 }
 
 
-def netmarker(*words: object) -> None:
-    subprocess.run([Path(sys.executable).with_name("netmarker"), *map(str, words), "--quiet"], check=True)
-
-
-def cohort(folder: Path, prefix: str = "") -> list[object]:
-    return [
-        f"--{prefix}matrix",
-        folder / f"{prefix}matrix.tsv.gz",
-        f"--{prefix}samples",
-        folder / f"{prefix}samples.tsv",
-    ]
-
-
-def record(out: Path, executable: str) -> Any:
-    return json.loads((out / f"{executable}.json").read_text())
-
-
 def reproduce(folder: Path, out: Path) -> None:
     papers_way = ["--case", "HCC", "--lambda", 0.253, "--null", "within-group"]
-    netmarker("perm-diffnet", *cohort(folder), *papers_way, "--out", out)
+    netmarker("perm-diffnet", *training(folder), *papers_way, "--out", out)
     netmarker(
         "activity-score", "--edges", out / "edges.tsv", "--pvalues", folder / "pvalues.tsv", "--out", out
     )
@@ -58,9 +39,7 @@ def reproduce(folder: Path, out: Path) -> None:
 
 
 def validate(folder: Path, options: str, out: Path) -> str:
-    netmarker(
-        "indeed", *cohort(folder), *cohort(folder, "test-"), *options.split(), "--no-report", "--out", out
-    )
+    netmarker("indeed", *cohorts(folder, "matrix.tsv.gz"), *options.split(), "--no-report", "--out", out)
     executable, metric = ("survival-eval", "concordance") if options == SURVIVAL else ("l1-classify", "auc")
     model, network = record(out, executable), record(out, "perm-diffnet")
     low, high = model["test"][f"{metric}_interval"]

@@ -38,8 +38,8 @@ def estimate(label: str, done: int, total: int | None, pace: float) -> tuple[str
 
 
 SHARD_HINT = (
-    "To spread this over machines, run perm-diffnet or l1-classify --densities with --shard K/N and then "
-    "--merge, or use the Nextflow pipeline's --shards. Fewer features (--top-variable) shorten it most."
+    "Fewer features (--top-variable) shorten this most. perm-diffnet and l1-classify --densities can be "
+    "spread over machines, with --shard K/N and then --merge, or with the Nextflow pipeline's --shards."
 )
 
 

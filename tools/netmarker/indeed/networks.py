@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy  # which loads the slow scipy.stats only when it is used
 
 from netmarker.arrays import Floats, Ints
 from netmarker.indeed.standardise import NetworkData, correlation
@@ -36,7 +36,7 @@ class Network:
 
 def fit_network(values: Floats, penalty: float, association: str = "partial") -> Network:
     """Sparse partial correlations or, with no use for the penalty, all Pearson or Spearman correlations."""
-    matrix = correlation(rankdata(values, axis=0) if association == "spearman" else values)
+    matrix = correlation(scipy.stats.rankdata(values, axis=0) if association == "spearman" else values)
     if association == "partial":
         return Network(*graphical_lasso(matrix, penalty).edges())
     keys = np.flatnonzero(~np.tri(len(matrix), dtype=bool))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+import scipy  # which loads the slow scipy.stats only when it is used
 
 from netmarker.arrays import Floats
 from netmarker.errors import InputError
@@ -68,7 +68,9 @@ class PermutationTest:
         if settings.association == "spearman":
             self._values = np.empty_like(data.values)
             for rows in (self._is_case, ~self._is_case):
-                self._values[rows] = unit_columns(rankdata(data.values[rows], axis=0)) * np.sqrt(rows.sum())
+                self._values[rows] = unit_columns(scipy.stats.rankdata(data.values[rows], axis=0)) * np.sqrt(
+                    rows.sum()
+                )
         self._relabelling = Relabelling(self._is_case, data.contrast.subjects)
         exact = settings.null == "labels" and self._relabelling.count <= settings.permutations
         self._listed = self._relabelling.others() if exact else None

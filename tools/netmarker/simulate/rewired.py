@@ -33,7 +33,7 @@ def shared_edges(n_features: int) -> Ints:
 
 def markers(n_features: int) -> Ints:
     """Each star's hub and two of its leaves."""
-    return np.array([start + np.arange(3) for start in _starts(n_features)[::3]]).reshape(-1)
+    return np.array([start + np.arange(3) for start in _starts(n_features)[::3]], dtype=np.int64).ravel()
 
 
 def draw_group(n_features: int, count: int, case: bool, rng: np.random.Generator) -> Floats:

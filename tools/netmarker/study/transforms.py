@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import scipy  # which loads the slow scipy.stats only when it is used
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from netmarker.arrays import Floats
 
@@ -57,7 +57,7 @@ def normal_scores(values: Floats, reference: Floats) -> Floats:
         known = np.sort(known[~np.isnan(known)])
         if len(known):
             scores[:, feature] = np.interp(
-                values[:, feature], known, ndtri((rankdata(known) - 0.5) / len(known))
+                values[:, feature], known, ndtri((scipy.stats.rankdata(known) - 0.5) / len(known))
             )
     return np.where(np.isnan(values), np.nan, scores)
 

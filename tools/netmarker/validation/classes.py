@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn import metrics
 
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError
@@ -26,6 +25,8 @@ class Judged:
 
 def youden_cutoff(is_case: Bools, probability: Floats) -> float:
     """The cut-off of greatest sensitivity plus specificity, midway between two samples' probabilities."""
+    from sklearn import metrics
+
     false, true, thresholds = metrics.roc_curve(is_case, probability, drop_intermediate=False)
     best = int(np.argmax(true - false))
     return float(thresholds[best : best + 2].mean()) if best else 0.5
@@ -82,6 +83,8 @@ def _rows(samples: list[str], cohort: object, groups: object, probability: Float
 
 
 def _figures(truth: Truth, all_probabilities: Floats, cutoff: float) -> dict[str, Any]:
+    from sklearn import metrics
+
     auc, interval = concordance(truth, all_probabilities, delong=True)
     is_case, probability = truth.event, all_probabilities[truth.rows]
     right = (probability > cutoff) == is_case

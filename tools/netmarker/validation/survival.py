@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2
+from scipy.special import chdtrc
 
 from netmarker.arrays import Bools, Floats
 from netmarker.settings import Design
@@ -125,4 +125,4 @@ def proportional_hazards_p(time: Floats, event: Bools, score: Floats) -> float:
     )
     if not fit.finite.all() or (variance := (squared - mixed**2 / plain).item()) < 1e-12:
         return np.nan
-    return float(chi2.sf(u.item() ** 2 / variance, 1))
+    return float(chdtrc(1, u.item() ** 2 / variance))

@@ -1,4 +1,4 @@
-"""The commands as JDINAC's benchmarks run them: each in a fresh process, on one thread."""
+"""The commands as the benchmarks run them: each in a fresh process, by default on one thread."""
 
 import json
 import os
@@ -26,8 +26,8 @@ def measure(*command: object) -> Usage:
     return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
-def netmarker(*arguments: object) -> Usage:
-    return measure(Path(sys.executable).with_name("netmarker"), *arguments, "--threads", 1, "--quiet")
+def netmarker(*arguments: object, threads: int = 1) -> Usage:
+    return measure(Path(sys.executable).with_name("netmarker"), *arguments, "--threads", threads, "--quiet")
 
 
 def cohorts(folder: Path, matrix: str = "matrix.tsv", samples: str = "samples.tsv") -> list[object]:
@@ -40,6 +40,10 @@ def cohorts(folder: Path, matrix: str = "matrix.tsv", samples: str = "samples.ts
     ]
 
 
+def training(folder: Path, matrix: str = "matrix.tsv.gz") -> list[object]:
+    return cohorts(folder, matrix)[:2]
+
+
 def simulated(folder: Path, scenario: str, features: int, per_group: int) -> list[object]:
     """Write a study, and give the options that name it."""
     sizes = ("--n-features", features, "--n-per-group", per_group)
@@ -47,5 +51,5 @@ def simulated(folder: Path, scenario: str, features: int, per_group: int) -> lis
     return [*cohorts(folder), "--case", "case"]
 
 
-def figures(out: Path) -> dict:
-    return json.loads((out / "l1-classify.json").read_text())
+def record(out: Path, executable: str = "l1-classify") -> dict:
+    return json.loads((out / f"{executable}.json").read_text())
