@@ -36,4 +36,4 @@ def counted(count: int, noun: str) -> str:
     >>> counted(1, "edge"), counted(1200, "edge")
     ('1 edge', '1,200 edges')
     """
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
