@@ -61,8 +61,8 @@ def transcriptome(folder: Path, out: Path) -> None:
     each = seconds[-1] * (20_000 / sizes[-1]) ** power
     memory = np.polyval(np.polyfit(sizes**2.0, megabytes, 1), 20_000**2)
     print(
-        f"\nAll {sizes[-1]:,} genes on two threads take {whole.megabytes:,.0f} MB. Time grows as genes to the "
-        f"power {power:.1f}. Projection for 20,000 genes: {each:,.0f} s a permutation, "
+        f"\nAll {sizes[-1]:,} genes on two threads take {whole.megabytes:,.0f} MB. Time grows as genes "
+        f"to the power {power:.1f}. Projection for 20,000 genes: {each:,.0f} s a permutation, "
         f"{each / 3.6:,.0f} core-hours for 1,000, and {memory / 1024:.1f} GB for each thread."
     )
 

@@ -59,9 +59,7 @@ def main() -> None:
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as scratch:
         reproduce(data / "hcc-metabolomics", Path(scratch))
-        print(
-            "| study | features in the networks | global p | figure | activity score | p-value | degree | random |"
-        )
+        print("| study | network size | global p | figure | activity score | p-value | degree | random |")
         print("|---|---|---|---|---|---|---|---|")
         for name, options in STUDIES.items():
             print(validate(data / name, options, Path(scratch, name)), flush=True)

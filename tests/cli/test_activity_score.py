@@ -4,9 +4,11 @@ import pytest
 
 EDGES = "feature_a\tfeature_b\tp_value\tq_value\nA\tB\t0.01\t0.05\nB\tC\t0.04\t0.5\nC\tD\t0.05\t0.9\n"
 TABLES = {
-    "deseq2": '"","baseMean","log2FoldChange","pvalue","padj"\n"A",9,1,0.05,0.1\n"B",9,-2,0.3173105,0.5\n"C",9,1,0,0\n"D",0,NA,NA,NA\n"E",9,1,0.5,1\n',  # noqa: E501
+    "deseq2": '"","baseMean","log2FoldChange","pvalue","padj"\n"A",9,1,0.05,0.1\n'
+    '"B",9,-2,0.3173105,0.5\n"C",9,1,0,0\n"D",0,NA,NA,NA\n"E",9,1,0.5,1\n',
     "limma": "logFC\tt\tP.Value\tadj.P.Val\nA\t1\t2\t0.05\t0.1\nB\t-2\t2\t0.3173105\t0.5\nC\t1\t2\t0\t0\n",
-    "edger": "entrez\tsymbol\tlogFC\tPValue\tFDR\n1\tA\t1\t0.05\t0.1\n2\tB\t-2\t0.3173105\t0.5\n3\tC\t1\t0\t0\n",
+    "edger": "entrez\tsymbol\tlogFC\tPValue\tFDR\n1\tA\t1\t0.05\t0.1\n"
+    "2\tB\t-2\t0.3173105\t0.5\n3\tC\t1\t0\t0\n",
 }
 
 
