@@ -15,7 +15,6 @@ test: $(VENV)/installed-dev
 .PHONY: test-browser
 
 test-browser: $(VENV)/installed-dev
-	$(BIN)/pip install --quiet --editable '.[browser]'
 	$(BIN)/pytest -q tests/browser
 
 lint: $(VENV)/installed-dev
