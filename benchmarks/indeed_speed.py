@@ -35,11 +35,6 @@ def main() -> None:
         out = Path(scratch)
         ours = wall(partial(netmarker, "indeed", *study, "--out", out, threads=2))
         penalty = record(out, "glasso-fit")["lambda"]["tumor"]
-        script = Path(__file__).with_name("indeed_baseline.R")
-        parts = measure("Rscript", script, folder / "matrix.tsv.gz", folder / "samples.tsv", penalty).output
-        folds, permutations, quantiles = map(float, parts.split())
-        peer = f"R: folds {folds:,.0f} s, permutations {permutations:,.0f} s, quantiles {quantiles:,.0f} s"
-        row(f"`netmarker indeed`, λ = {penalty}, two threads", ours, peer, folds + permutations + quantiles)
         test = ["perm-diffnet", *study, "--lambda", penalty, "--out", out]
         one, two = (wall(partial(netmarker, *test, threads=threads)) for threads in (1, 2))
         row("`perm-diffnet`, two threads", two, "one thread", one)
@@ -55,6 +50,12 @@ def main() -> None:
         "`import pandas`",
         quickest(sys.executable, "-c", "import pandas"),
     )
+
+    script = Path(__file__).with_name("indeed_baseline.R")
+    parts = measure("Rscript", script, folder / "matrix.tsv.gz", folder / "samples.tsv", penalty).output
+    folds, permutations, quantiles = map(float, parts.split())
+    peer = f"R: folds {folds:,.0f} s, permutations {permutations:,.0f} s, quantiles {quantiles:,.0f} s"
+    row(f"`netmarker indeed`, λ = {penalty}, two threads", ours, peer, folds + permutations + quantiles)
 
 
 if __name__ == "__main__":

@@ -84,6 +84,10 @@ def test_a_fit_of_another_study(cli, refused, save, study, tmp_path):
     )
 
 
+def test_a_matrix_is_no_ranking(refused, test_data):
+    assert "no column 'rank'" in refused("l1-classify", **CASE, ranking=test_data / "matrix.tsv")
+
+
 def test_an_input_is_never_overwritten(cli, save, study, tmp_path):
     files = save(study, tmp_path)
     assert "overwrite an input" in cli("omics-prep", **files, top_variable=3, out=tmp_path, status=2)

@@ -57,9 +57,9 @@ def ranking_result(
 
 
 def read_ranking(path: Path) -> pd.DataFrame:
-    """A table's features and ranks. With no ``rank`` column, its order is the ranking."""
+    """A table's features and ranks. A lone column of features is ranked by its order."""
     table = read_table(path)
-    require_columns(table, ["feature"], path, "activity-score")
+    require_columns(table, ["feature", "rank"][: table.shape[1]], path, "activity-score")
     if (repeated := table.feature[table.feature.duplicated()]).size:
         raise InputError(f"{path.name}: duplicate features {listing(repeated)}. Keep one row for each.")
     ranks = {name: number_column(table, name, path) for name in RANKINGS.values() if name in table}

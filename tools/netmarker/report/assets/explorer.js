@@ -152,6 +152,8 @@ for (const explorer of document.querySelectorAll(".explorer")) {
       renderedPosition: { x: graph.width() / 2, y: graph.height() / 2 },
     }));
   }
+  // Cytoscape remembers where on the page it stands, and a table above it may have changed height since.
+  canvas.addEventListener("pointerdown", () => graph.resize(), true);
   graph.on("tap", "node", (event) => show(event.target.data("index")));
   // The wheel scrolls the page until the reader has taken hold of the network.
   graph.on("tapstart", () => graph.userZoomingEnabled(true));
