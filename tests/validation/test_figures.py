@@ -2,10 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn import metrics
 
 from netmarker.settings import Design, Validation
 from netmarker.study.design import contrast, follow_up
-from netmarker.validation.classes import youden_cutoff
+from netmarker.validation.classes import class_figures, youden_cutoff
 from netmarker.validation.comparison import compare_rankings
 from netmarker.validation.concordance import Truth, concordance, resampled_concordance
 from netmarker.validation.linear import fit_linear
@@ -93,3 +94,17 @@ def test_a_ranking_wins_only_by_a_clear_margin():
 
 def test_youdens_cutoff_lies_between_the_classes():
     assert youden_cutoff(np.array([False, False, True]), np.array([0.1, 0.2, 0.4])) == pytest.approx(0.3)
+
+
+def test_curves_agree_with_scikit_learn(reference):
+    is_case, score = EACH < 80, np.array(reference["score"])
+    found = class_figures(Truth.of_classes(EVERYONE, is_case, EACH), score, 0.5)
+    np.testing.assert_allclose(
+        list(found["roc"].values()), metrics.roc_curve(is_case, score, drop_intermediate=False)[:2]
+    )
+    np.testing.assert_allclose(
+        list(found["precision_recall"].values()), metrics.precision_recall_curve(is_case, score)[1::-1]
+    )
+    assert found["average_precision"] == pytest.approx(metrics.average_precision_score(is_case, score))
+    assert found["sensitivity"] == metrics.recall_score(is_case, score > 0.5)
+    assert found["specificity"] == metrics.recall_score(~is_case, score <= 0.5)

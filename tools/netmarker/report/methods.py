@@ -271,9 +271,7 @@ def _software(findings: Findings) -> list[str]:
     versions = " and ".join(sorted({step["version"] for step in findings.steps}))
     seeds = sorted({step.settings["seed"] for step in findings.steps if "seed" in step.settings})
     seeded = f", with random seed {' and '.join(map(str, seeds))}" * bool(seeds)
-    libraries = ", ".join(
-        f"{name} {version(name)}" for name in ("NumPy", "SciPy", "scikit-learn", "lifelines", "Matplotlib")
-    )
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "lifelines", "Matplotlib"))
     return [
         f"The analysis was made with netmarker {versions}{seeded}.",
         f"This report was made with netmarker {__version__}, installed with {libraries}.",

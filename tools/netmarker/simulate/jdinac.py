@@ -8,7 +8,7 @@ The truth and the distributions depend on the sizes alone, so a second call give
 from collections.abc import Callable
 
 import numpy as np
-from scipy.signal import lfilter
+import scipy  # which loads the slow scipy.signal only when it is used
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
@@ -36,7 +36,7 @@ def _blocks(
     values = rng.standard_normal((len(is_case), n_features))
     if background:
         values[:, 1:background] *= np.sqrt(1 - 0.5**2)
-        values[:, :background] = lfilter([1], [1, -0.5], values[:, :background], axis=1)
+        values[:, :background] = scipy.signal.lfilter([1], [1, -0.5], values[:, :background], axis=1)
     starts = (background, background + BLOCK)
     for start in starts:
         for rows, covariance in ((~is_case, control), (is_case, case)):

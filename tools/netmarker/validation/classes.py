@@ -23,12 +23,20 @@ class Judged:
     figures: dict[str, Any] | None
 
 
+def _called(is_case: Bools, probability: Floats) -> tuple[Floats, Floats, Floats]:
+    """Falling thresholds from infinity, and the cases and the controls at or above each.
+
+    Every curve follows from these counts. Importing scikit-learn for them would outlast a JDINAC fit.
+    """
+    negated, level = np.unique(-probability, return_inverse=True)
+    cases, controls = (np.append(0, np.bincount(level, rows).cumsum()) for rows in (is_case, ~is_case))
+    return np.append(np.inf, -negated), cases, controls
+
+
 def youden_cutoff(is_case: Bools, probability: Floats) -> float:
     """The cut-off of greatest sensitivity plus specificity, midway between two samples' probabilities."""
-    from sklearn import metrics
-
-    false, true, thresholds = metrics.roc_curve(is_case, probability, drop_intermediate=False)
-    best = int(np.argmax(true - false))
+    thresholds, cases, controls = _called(is_case, probability)
+    best = int(np.argmax(cases / cases[-1] - controls / controls[-1]))
     return float(thresholds[best : best + 2].mean()) if best else 0.5
 
 
@@ -72,7 +80,7 @@ def judge_classes(
         cohorts, groups = np.where(new.unseen, "test", "train"), known_groups(new, design).to_numpy()
         parts.append(_rows(new.study.sample_ids, cohorts, groups, probability))
         if truth := class_truth(new, design):
-            figures = _figures(truth, probability, cutoff)
+            figures = class_figures(truth, probability, cutoff)
     table = pd.concat(parts, ignore_index=True)
     predicted = table.probability.gt(cutoff).map({True: design.case, False: design.control})
     return Judged(table.assign(predicted=predicted.where(table.probability.notna())), figures)
@@ -82,14 +90,12 @@ def _rows(samples: list[str], cohort: object, groups: object, probability: Float
     return pd.DataFrame({"sample": samples, "cohort": cohort, "group": groups, "probability": probability})
 
 
-def _figures(truth: Truth, all_probabilities: Floats, cutoff: float) -> dict[str, Any]:
-    from sklearn import metrics
-
+def class_figures(truth: Truth, all_probabilities: Floats, cutoff: float) -> dict[str, Any]:
     auc, interval = concordance(truth, all_probabilities, delong=True)
     is_case, probability = truth.event, all_probabilities[truth.rows]
     right = (probability > cutoff) == is_case
-    false_positive, true_positive, _ = metrics.roc_curve(is_case, probability)
-    precision, recall, _ = metrics.precision_recall_curve(is_case, probability)
+    _, cases, controls = _called(is_case, probability)
+    recall, precision = cases / cases[-1], np.append(1, cases[1:] / (cases + controls)[1:])
     return {
         "cases": is_case.sum(),
         "controls": (~is_case).sum(),
@@ -98,7 +104,7 @@ def _figures(truth: Truth, all_probabilities: Floats, cutoff: float) -> dict[str
         "accuracy": right.mean(),
         "sensitivity": right[is_case].mean(),
         "specificity": right[~is_case].mean(),
-        "average_precision": metrics.average_precision_score(is_case, probability),
-        "roc": {"false_positive_rate": false_positive, "true_positive_rate": true_positive},
-        "precision_recall": {"recall": recall, "precision": precision},
+        "average_precision": (np.diff(recall) * precision[1:]).sum(),
+        "roc": {"false_positive_rate": controls / controls[-1], "true_positive_rate": recall},
+        "precision_recall": {"recall": recall[::-1], "precision": precision[::-1]},
     }
