@@ -80,7 +80,7 @@ def schema() -> dict[str, Any]:
                 takers = [
                     each.name
                     for each in netmarker.commands.values()
-                    if any(flag in other.opts for other in each.params)
+                    if any(flag in other.opts and not other.hidden for other in each.params)
                 ]
                 entry = {**describe(option), "description": option.help, "commands": takers}
                 key = parameter_name(option)

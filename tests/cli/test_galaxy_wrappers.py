@@ -58,7 +58,9 @@ def form_default(field):
 def disagreements(executable, tool):
     command = netmarker.commands[executable]
     context = click.Context(command)
-    options = {each.opts[0]: each for each in command.params if each.opts[0] not in SET_BY_GALAXY}
+    options = {
+        each.opts[0]: each for each in command.params if each.opts[0] not in SET_BY_GALAXY and not each.hidden
+    }
     inputs, offered = tool.find("inputs"), {}
     # A branch of the form may exist in order to set one option, which then differs from its default.
     purposes = [*inputs.findall(".//param[@type='hidden']"), *inputs.findall(".//when[@value='plain']/param")]

@@ -51,7 +51,7 @@ def test_the_summary_tells_the_result(whole, table):
 
 def test_steps_write_the_chains_files(cli, files, whole, tmp_path):
     study, out = {**files[0], "case": "case", "out": tmp_path}, tmp_path
-    cli("de-test", **study)
+    cli("de-test", **study, seed=1)
     cli("glasso-fit", **study)
     cli("perm-diffnet", **study, fit=out / "glasso-fit.json", permutations=60)
     cli(
@@ -100,7 +100,7 @@ def test_an_interrupted_run_goes_on(cli, files, whole, tmp_path, monkeypatch):
     options = {**files[0], **files[1], **QUICK, "case": "case", "top": 6, "threads": 1, "out": tmp_path}
     cli("indeed", **options, status=130)
     assert not list(tmp_path.glob("*.tsv"))
-    cli("indeed", **options)
+    assert "interrupted run" in cli("indeed", **options)
     assert done == [*range(41), *range(40, 60)]
     assert contents(tmp_path) == contents(whole[0])
 

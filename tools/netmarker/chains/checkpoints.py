@@ -3,14 +3,12 @@
 import json
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
 
 from netmarker import __version__
 from netmarker.errors import InputError
-from netmarker.parallel import State, Workers
+from netmarker.parallel import State
 from netmarker.results.archive import pack, read_archive
 from netmarker.results.record import Provenance, digest, write_files
 
@@ -43,14 +41,5 @@ class Checkpoints:
             write_files({self._name(label): pack(_OWNER, Provenance(), state, done=done)}, self.folder)
             self._due = start + max(SECONDS_BETWEEN_SAVES, (time.monotonic() - start) / MAX_SAVING_SHARE)
 
-
-@contextmanager
-def resuming(workers: Workers, out: Path, provenance: Provenance) -> Iterator[Workers]:
-    """Workers that go on from an interrupted run. Its parts go when the block ends, or on bad input."""
-    store = Checkpoints(out, provenance)
-    try:
-        yield replace(workers, store=store)
-    except InputError:
-        shutil.rmtree(store.folder, ignore_errors=True)
-        raise
-    shutil.rmtree(store.folder, ignore_errors=True)
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)

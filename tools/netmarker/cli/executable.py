@@ -80,6 +80,9 @@ class Executable(click.Command):
     def __init__(self, name: str, sections: Sections, work: Callable[[Invocation], None]) -> None:
         self.sections, self._work = {**sections, "Running": _RUN}, work
         options: list[click.Parameter] = [option for each in self.sections.values() for option in each]
+        if all(option.name != "seed" for option in options):
+            # A script may give every step the same seed, though this one draws nothing at random.
+            options.append(click.Option(["--seed"], type=click.IntRange(min=0), hidden=True))
         context = {"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True}
         super().__init__(name, context, params=options, help=work.__doc__, no_args_is_help=True)
         click.version_option(__version__, prog_name="netmarker", message="%(prog)s %(version)s")(self)

@@ -26,7 +26,6 @@ def command(run: Invocation) -> None:
     Give --case for two groups, or --time, --event and --horizon for survival. An interrupted run goes on
     from its finished parts when it is started again with the same options.
     """
-    from netmarker.chains.checkpoints import resuming
     from netmarker.chains.indeed import IndeedSettings, run_indeed
 
     inputs = run.inputs()
@@ -39,5 +38,5 @@ def command(run: Invocation) -> None:
         run.settings(Validation),
         run.settings(Repeats),
     )
-    with resuming(run.workers(), run["out"], inputs.with_test.using(*vars(settings).values())) as workers:
+    with run.resuming(inputs.with_test.using(*vars(settings).values())) as workers:
         deliver(run_indeed(inputs, settings, workers))

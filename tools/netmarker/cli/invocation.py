@@ -1,6 +1,7 @@
 """One call of an executable: its options as settings, its inputs, and the delivery of its results."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -45,6 +46,21 @@ class Invocation:
         from netmarker.parallel import Workers, no_progress
 
         return Workers(self["threads"] or cpu_count(), no_progress if self["quiet"] else show_progress)
+
+    @contextmanager
+    def resuming(self, provenance: "Provenance") -> Iterator["Workers"]:
+        """Workers that go on from an interrupted run. Its parts go when the block ends, or on bad input."""
+        from netmarker.chains.checkpoints import Checkpoints
+
+        store = Checkpoints(self["out"], provenance)
+        if store.folder.exists() and not self["quiet"]:
+            click.echo("Going on from the finished parts of an interrupted run.", err=True)
+        try:
+            yield replace(self.workers(), store=store)
+        except InputError:
+            store.clear()
+            raise
+        store.clear()
 
     def inputs(self) -> "Inputs":
         from netmarker.chains.inputs import Files, read_inputs

@@ -25,7 +25,6 @@ def command(run: Invocation) -> None:
     Give --case for two groups, or --time, --event and --horizon for two risk groups. An interrupted run
     goes on from its finished parts when it is started again with the same options.
     """
-    from netmarker.chains.checkpoints import resuming
     from netmarker.chains.jdinac import JdinacSettings, run_jdinac
 
     inputs = run.inputs()
@@ -38,5 +37,5 @@ def command(run: Invocation) -> None:
         run["pairs"],
         run["write_features"],
     )
-    with resuming(run.workers(), run["out"], settings.provenance(inputs)) as workers:
+    with run.resuming(settings.provenance(inputs)) as workers:
         deliver(run_jdinac(inputs, settings, workers))
