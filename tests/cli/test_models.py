@@ -80,6 +80,16 @@ def test_a_saved_model_repeats_the_predictions(cli, save, fit, predicted, comman
     assert "--transform log2" in cli(command, model=model, **few, transform="clr", out=tmp_path, status=2)
 
 
+def test_a_sample_with_no_values_is_neither_used_nor_predicted(cli, save, command, predicted, tmp_path):
+    gaps = np.where(np.arange(100) == 0, np.nan, 0)[:, None]
+    train, test = (replace(each, values=each.values + gaps) for each in (SIMULATION.train, SIMULATION.test))
+    files = save(train, tmp_path) | save(test, tmp_path, "test-")
+    assert "1 sample with no measured value" in cli(
+        command, **files, **KINDS[command][0], out=tmp_path / "out"
+    )
+    assert list(predicted("out").index) == test.sample_ids[1:]
+
+
 def test_shared_samples_are_refused(fit):
     assert "samples are in the training cohort too" in fit(TRAIN, status=2)
     assert "values are in the training cohort too" in fit(replace(TRAIN, samples=TEST.samples), status=2)

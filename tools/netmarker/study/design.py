@@ -174,7 +174,11 @@ def follow_up(study: Study, design: Design) -> FollowUp:
 
 
 def _usable(study: Study, design: Design, reasons: dict[str, Bools]) -> tuple[Bools, Cohort]:
-    reasons = {**reasons, "with a missing covariate": ~has_covariates(study, design.covariates)}
+    reasons = {
+        **reasons,
+        "with no measured value": study.empty_samples,
+        "with a missing covariate": ~has_covariates(study, design.covariates),
+    }
     used = np.ones(len(study.samples), dtype=bool)
     notes = []
     for reason, mask in reasons.items():

@@ -32,6 +32,10 @@ class Study:
     def feature_ids(self) -> list[str]:
         return list(self.features.index)
 
+    @property
+    def empty_samples(self) -> Bools:
+        return np.asarray(np.isnan(self.values).all(axis=1))
+
     def take_samples(self, rows: Ints | Bools) -> Self:
         zeros = None if self.zeros is None else self.zeros[rows]
         return replace(self, values=self.values[rows], samples=self.samples.iloc[rows], zeros=zeros)

@@ -45,11 +45,9 @@ class Intake:
             )
         study = self.preparation.apply(raw, own_ranks=test_scale == "cohort")
         notes = [f"Test cohort: {note}" for note in raw.notes]
-        complete = has_covariates(study, self.design.covariates)
+        complete = has_covariates(study, self.design.covariates) & ~study.empty_samples
         if not complete.any():
-            raise InputError(
-                f"{raw.sheet}: no sample has all the covariates {listing(self.design.covariates)}."
-            )
+            raise InputError(f"{raw.name}: every sample is empty, or lacks one of the model's covariates.")
         if lost := len(raw.samples) - int(complete.sum()):
             notes.append(f"No prediction for {counted(lost, 'new sample')}: empty, or lacking a covariate.")
         study = study.take_samples(complete)
