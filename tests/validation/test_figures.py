@@ -108,3 +108,13 @@ def test_curves_agree_with_scikit_learn(reference):
     assert found["average_precision"] == pytest.approx(metrics.average_precision_score(is_case, score))
     assert found["sensitivity"] == metrics.recall_score(is_case, score > 0.5)
     assert found["specificity"] == metrics.recall_score(~is_case, score <= 0.5)
+
+
+def test_separation_collinearity_and_times_of_zero_are_told(study, tied):
+    groups, x = contrast(study, Design(case="case")), study.values[:, :3]
+    assert fit_linear(x, groups, Validation()).notes == ()
+    assert (
+        "separates" in fit_linear(x + 20 * groups.is_case[:, None] * [1, 0, 0], groups, Validation()).notes[0]
+    )
+    assert "Collinear" in fit_linear(np.hstack([x, -x[:, :1]]), groups, Validation()).notes[0]
+    assert "time of 0" in follow_up(tied, SURVIVAL).notes[0]

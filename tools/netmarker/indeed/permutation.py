@@ -12,11 +12,12 @@ import scipy  # which loads the slow scipy.stats only when it is used
 from netmarker.arrays import Floats
 from netmarker.errors import InputError
 from netmarker.indeed.networks import fit_network, pair_ids
-from netmarker.indeed.standardise import NetworkData, require_network_size, unit_columns
+from netmarker.indeed.standardise import NetworkData, require_network_size
 from netmarker.indeed.tally import Observed, Tally
 from netmarker.parallel import SERIAL, Workers, stream
 from netmarker.settings import Permutation
 from netmarker.study.relabel import Relabelling
+from netmarker.study.transforms import unit_columns
 
 MAX_DENSE_FEATURES = 5_000
 

@@ -9,6 +9,7 @@ from netmarker.errors import InputError, counted, listing
 from netmarker.parallel import serial_blas, stream
 from netmarker.study.covariates import orthonormal_basis
 from netmarker.study.design import Contrast
+from netmarker.study.transforms import unit_columns
 
 MAX_FEATURES = 25_000
 MAX_MISSING = 0.5
@@ -146,14 +147,6 @@ def _residuals(values: Floats, contrast: Contrast, groups: list[Bools]) -> Float
         # tamer than the real ones, and heavy tails would read as rewiring. This scale barely feels them.
         values[rows] = unit / np.maximum(np.sqrt(np.abs(unit)).mean(axis=0) ** 2, 1e-10)
     return values
-
-
-def unit_columns(values: Floats) -> Floats:
-    """Columns of a scale near 1, centred and of length 1. A constant column becomes zeros."""
-    centred = values - values.mean(axis=0)
-    length = np.sqrt(np.einsum("ij,ij->j", centred, centred))
-    centred *= np.divide(1, length, out=np.zeros_like(length), where=length > 1e-10)
-    return np.asarray(centred)
 
 
 def correlation(values: Floats) -> Floats:

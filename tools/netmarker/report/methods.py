@@ -136,10 +136,12 @@ def _networks(findings: Findings) -> list[str]:
         f"A sparse network of partial correlations among {size} was fitted in each group by the graphical "
         f"lasso (Friedman et al. 2008), on values standardised within the group, with λ = {penalty}."
     ]
+    if any(note.startswith("Censored") for note in step["notes"]):
+        sentences.append("Features with values tied at a floor were censored at one share in all groups.")
     if step.get("lambda_cv"):
         shared = "" if step.settings.get("separate_lambdas") else "the geometric mean of "
         sentences.append(
-            f"That is {shared}the groups' own choices by five-fold cross-validation and the "
+            f"The penalty is {shared}the groups' own choices by five-fold cross-validation and the "
             "one-standard-error rule, with errors from paired differences."
         )
     return sentences
@@ -148,7 +150,7 @@ def _networks(findings: Findings) -> list[str]:
 def _permutations(findings: Findings) -> list[str]:
     if not (step := findings.step("perm-diffnet")):
         return []
-    null = "of the group labels"
+    null = "of the group labels" + ", keeping each subject's samples together" * bool(step.settings["pair"])
     if step.settings["null"] != "labels":
         null = (
             "of each feature within its group, which tests for no edge in either group and not for a change"

@@ -1,6 +1,6 @@
 """The samples that an analysis uses, with their groups or survival, covariates and subjects."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -170,6 +170,9 @@ def follow_up(study: Study, design: Design) -> FollowUp:
             f"{columns.place(study, str(design.event))}: no events among the {used.sum()} usable samples. "
             "Survival cannot be modelled when every sample is censored."
         )
+    if at_start := int((time[used] == 0).sum()):
+        note = f"Kept {counted(at_start, 'sample')} with a time of 0, as the earliest of all."
+        cohort = replace(cohort, notes=(*cohort.notes, note))
     return FollowUp(**vars(cohort), time=time[used], event=event[used] == 1)
 
 

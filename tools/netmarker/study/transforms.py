@@ -19,6 +19,14 @@ def positive(values: Floats) -> Floats:
     return np.where(values > 0, values, np.nan)
 
 
+def unit_columns(values: Floats) -> Floats:
+    """Columns of a scale near 1, centred and of length 1. A constant column becomes zeros."""
+    centred = values - values.mean(axis=0)
+    length = np.sqrt(np.einsum("ij,ij->j", centred, centred))
+    centred *= np.divide(1, length, out=np.zeros_like(length), where=length > 1e-10)
+    return np.asarray(centred)
+
+
 def sample_sizes(block: Floats, method: str, profile: Floats) -> Floats:
     """What to divide each sample by. ``profile`` is the typical sample, for the probabilistic quotient.
 

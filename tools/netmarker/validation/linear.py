@@ -14,6 +14,7 @@ from netmarker.solvers.l1 import Cox, Logistic, Loss, cross_validate
 from netmarker.solvers.newton import logistic_likelihood, maximise
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.folds import assign_folds
+from netmarker.study.transforms import unit_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,26 @@ def fit_linear(features: Floats, cohort: Contrast | FollowUp, settings: Validati
         )
         if not fit.coefficients[free:].any():
             return replace(fit, notes=("Cross-validation selected no feature: none predicts the outcome.",))
+        fit = replace(fit, notes=_cautions(x, fit.coefficients, free, loss))
         return _refitted(fit, x, loss, folds) if settings.refit else fit
+
+
+def _cautions(x: Floats, coefficients: Floats, free: int, loss: Loss) -> tuple[str, ...]:
+    """What makes a sound model easy to over-read."""
+    notes, score = [], x @ coefficients
+    if isinstance(loss, Logistic) and score[loss.y].min() > score[~loss.y].max():
+        notes.append(
+            "The model separates the training groups perfectly. Only the penalty limits its coefficients, "
+            "and its probabilities may be too sure."
+        )
+    features = x[:, free:]
+    chosen = unit_columns(features[:, coefficients[free:] != 0])
+    closeness = np.abs(chosen.T @ features) > 0.999 * np.sqrt(len(x)) * features.std(axis=0)
+    if twins := int((closeness[:, np.ptp(features, axis=0) > 0].sum(axis=1) > 1).sum()):
+        notes.append(
+            f"Collinear with another candidate that would serve as well: {twins:,} of the selected features."
+        )
+    return tuple(notes)
 
 
 def _refitted(fit: LinearFit, x: Floats, loss: Loss, folds: Ints) -> LinearFit:
@@ -92,7 +112,7 @@ def _refitted(fit: LinearFit, x: Floats, loss: Loss, folds: Ints) -> LinearFit:
         intercept, held_out = models.coefficients[0, 0], (z * models.coefficients[folds + 1]).sum(axis=1)
     if slopes is None:
         note = "The refit has no finite solution (separation or collinearity); the penalised model is kept."
-        return replace(fit, notes=(note,))
+        return replace(fit, notes=(note, *fit.notes))
     coefficients = np.zeros_like(fit.coefficients)
     coefficients[used] = slopes / deviation
     intercept -= float(coefficients[used] @ mean)
