@@ -1,5 +1,7 @@
 """What every executable shares: --params, sectioned help, writing results, and the one error boundary."""
 
+import atexit
+import gc
 import json
 import os
 from collections.abc import Callable, Sequence
@@ -97,6 +99,10 @@ class Executable(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         # BLAS is only ever used on one thread, so it need not start others.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # The libraries' imports make many objects that live to the end. Searching them for garbage, then
+        # and at exit, takes a good part of a short run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             self._work(Invocation(ctx.params))
         except (InputError, ConvergenceError, OSError) as error:
