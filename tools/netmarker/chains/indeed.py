@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from netmarker.chains.inputs import Inputs
-from netmarker.chains.repeats import check_repeats, repeat_chain
+from netmarker.chains.repeats import beside_repeats, check_repeats, repeat_chain
 from netmarker.errors import InputError
 from netmarker.indeed.activity import Ranking, rank_features
 from netmarker.indeed.expression import ExpressionResult, differential_expression
@@ -18,14 +18,14 @@ from netmarker.results.networks import diffnet_result, fit_result
 from netmarker.results.ranking import ranking_result
 from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.repeats import Scores
-from netmarker.results.signature import NO_FIGURE, signature_result
+from netmarker.results.signature import signature_result
 from netmarker.results.study import dropped_file, dropped_rows
 from netmarker.settings import Activity, Design, Expression, Penalty, Permutation, Repeats, Validation
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.prepare import Prepared
 from netmarker.study.study import Study
 from netmarker.validation.classes import class_truth
-from netmarker.validation.cohorts import Cohorts, align_cohorts
+from netmarker.validation.cohorts import Cohorts
 from netmarker.validation.linear import penalty_folds
 from netmarker.validation.signature import Validated, validate
 from netmarker.validation.survival import survival_truth
@@ -86,11 +86,7 @@ def discover(study: Study, design: Design, settings: IndeedSettings, workers: Wo
 
 
 def _cohorts(inputs: Inputs, test_scale: str | None) -> tuple[Prepared, Contrast | FollowUp, Cohorts]:
-    prepared, design = inputs.prepared(), inputs.design
-    cohort = (
-        follow_up(prepared.study, design) if design.time or design.event else contrast(prepared.study, design)
-    )
-    return prepared, cohort, align_cohorts(cohort, prepared.preparation, design, inputs.test, test_scale)
+    return inputs.aligned(follow_up if inputs.design.time or inputs.design.event else contrast, test_scale)
 
 
 def _scores(validated: Validated) -> Scores:
@@ -114,12 +110,10 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
     if design.time and design.horizon is None and design.case is None:
         raise InputError("A survival study needs two groups for its networks: give --horizon, such as 5.")
     prepared, cohort, cohorts = _cohorts(inputs, validation.test_scale)
-    check_repeats(inputs, cohort, settings.repeats)
     truth = cohorts.test and (survival_truth if design.time else class_truth)(
         cohorts.test, cohorts.intake.design
     )
-    if settings.repeats.y_randomise and cohorts.test and not truth:
-        raise InputError("--y-randomise needs the test cohort's outcomes, in --test-samples.")
+    check_repeats(inputs, cohort, settings.repeats, test_outcomes=bool(truth))
     if isinstance(cohort, Contrast) and validation.folds == Validation.folds:
         # The smallest groups that allow a network are too small for the default folds.
         validation = replace(validation, folds=min(validation.folds, max(3, min(cohort.sizes.values()))))
@@ -131,9 +125,7 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
     results = _discovery_results(inputs, prepared, found, replica, settings, workers)
     ranking = next(result.files["ranking.tsv"] for result in results if "ranking.tsv" in result.files)
     provenance = inputs.with_test.using(validation, ranking=ranking).noting([*prepared.notes, *cohorts.notes])
-    model = signature_result(cohort, validated, provenance)
-    if settings.repeats.cv:
-        model = replace(model, summary=[line for line in model.summary if line != NO_FIGURE])
+    model = beside_repeats(signature_result(cohort, validated, provenance), settings.repeats)
     on_test = _scores(validated) if truth else None
     repeats = repeat_chain(
         partial(_score_chain, settings), inputs, cohort, on_test, settings.repeats, workers

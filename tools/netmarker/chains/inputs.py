@@ -1,18 +1,22 @@
 """A run's files, read and matched: the training study, perhaps a test cohort, and how to prepare them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import TypeVar
 
 from netmarker.errors import InputError
 from netmarker.results.record import Provenance
 from netmarker.settings import Design, Layout, Recipe
 from netmarker.study import aggregate
 from netmarker.study.columns import column
+from netmarker.study.design import Cohort
 from netmarker.study.prepare import Prepared, prepare, require_logged
 from netmarker.study.readers import read_ids, read_study
-from netmarker.study.study import RawStudy
-from netmarker.validation.cohorts import Intake, NewSamples
+from netmarker.study.study import RawStudy, Study
+from netmarker.validation.cohorts import Cohorts, Intake, NewSamples, align_cohorts
+
+Used = TypeVar("Used", bound=Cohort)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,18 @@ class Inputs:
 
     def prepared(self) -> Prepared:
         return prepare(self.train, self.recipe, self.features)
+
+    def aligned(
+        self, usable: Callable[[Study, Design], Used], test_scale: str | None
+    ) -> tuple[Prepared, Used, Cohorts]:
+        """The prepared study, its usable samples, and both cohorts as a model takes them."""
+        prepared = self.prepared()
+        cohort = usable(prepared.study, self.design)
+        return (
+            prepared,
+            cohort,
+            align_cohorts(cohort, prepared.preparation, self.design, self.test, test_scale),
+        )
 
 
 def read_raw(

@@ -1,12 +1,12 @@
 """JDINAC from a study to a network and a validated classifier."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from netmarker.chains.inputs import Inputs
 from netmarker.chains.pair_steps import align, density_step, ensemble_step, judge_ensemble
-from netmarker.chains.repeats import check_repeats, repeat_chain
+from netmarker.chains.repeats import beside_repeats, check_repeats, repeat_chain
 from netmarker.errors import InputError
 from netmarker.jdinac.ensemble import Ensemble, fit_ensemble
 from netmarker.jdinac.network import edges_by_weight, least_weight
@@ -15,7 +15,6 @@ from netmarker.parallel import SERIAL, Workers
 from netmarker.results.pair_models import chance_result, weight_scores
 from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.repeats import Scores
-from netmarker.results.signature import NO_FIGURE
 from netmarker.results.study import dropped_file, dropped_rows
 from netmarker.settings import Kernel, Repeats, Selection, Verdict
 from netmarker.validation.classes import Judged, class_truth
@@ -65,28 +64,24 @@ def run_jdinac(inputs: Inputs, settings: JdinacSettings, workers: Workers = SERI
     groups, test = aligned.groups, aligned.cohorts.test
     require_halves(groups, kernel, aligned.known_pairs(settings.pairs)[0])
     min_weight = least_weight(verdict.min_weight, kernel.splits)
-    check_repeats(inputs, groups, repeats)
+    truth = test and class_truth(test, aligned.cohorts.intake.design)
+    check_repeats(inputs, groups, repeats, test_outcomes=bool(truth))
     if repeats.cv:
         least = -(-LEAST_SUBJECTS * repeats.cv // (repeats.cv - 1))
         groups.require(least, f"to halve it inside each fold of --cv {repeats.cv}")
-    truth = test and class_truth(test, aligned.cohorts.intake.design)
-    if repeats.y_randomise and test and not truth:
-        raise InputError("--y-randomise needs the test cohort's outcomes, in --test-samples.")
 
     densities, pairs = density_step(aligned, kernel, settings.pairs, settings.write_features, workers)
     ensemble = fit_ensemble(groups, densities, selection, workers)
     judged, model = ensemble_step(
         aligned, ensemble, pairs.files["densities.npz"], selection, verdict, workers
     )
-    if repeats.cv:
-        model = replace(model, summary=[line for line in model.summary if line != NO_FIGURE])
     on_test = _scores(settings, ensemble, judged) if truth else None
     repeated = repeat_chain(partial(_score_chain, settings), inputs, groups, on_test, repeats, workers)
     chance = chance_result(repeated[-1], kernel.splits, min_weight) if repeats.y_randomise else Result({}, [])
     files = dropped_file(dropped_rows(aligned.prepared)) | chance.files
     return [
         pairs,
-        model,
+        beside_repeats(model, repeats),
         *repeated,
         recorded("jdinac", settings.provenance(inputs), {}, files, chance.summary),
     ]

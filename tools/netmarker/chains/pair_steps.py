@@ -30,7 +30,7 @@ from netmarker.settings import Kernel, Selection, Validation, Verdict
 from netmarker.study.design import Contrast, contrast
 from netmarker.study.prepare import Prepared
 from netmarker.validation.classes import Judged
-from netmarker.validation.cohorts import Cohorts, align_cohorts
+from netmarker.validation.cohorts import Cohorts
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +56,7 @@ class Aligned:
 
 
 def align(inputs: Inputs, test_scale: str | None) -> Aligned:
-    prepared = inputs.prepared()
-    groups = contrast(prepared.study, inputs.design)
-    cohorts = align_cohorts(groups, prepared.preparation, inputs.design, inputs.test, test_scale)
+    prepared, groups, cohorts = inputs.aligned(contrast, test_scale)
     return Aligned(inputs, prepared, replace(groups, study=cohorts.train), cohorts)
 
 

@@ -10,6 +10,7 @@ from netmarker.errors import InputError
 from netmarker.parallel import Workers, stream
 from netmarker.results.record import Result
 from netmarker.results.repeats import Scores, cv_result, randomisation_result
+from netmarker.results.signature import NO_FIGURE
 from netmarker.settings import Repeats
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.relabel import Relabelling
@@ -25,14 +26,27 @@ class _Done:
     scores: list[Scores]
 
 
-def check_repeats(inputs: Inputs, cohort: Contrast | FollowUp, settings: Repeats) -> None:
+def check_repeats(
+    inputs: Inputs, cohort: Contrast | FollowUp, settings: Repeats, *, test_outcomes: bool
+) -> None:
     """Refuse, before any long work, repeats that could not be done."""
     if settings.cv and inputs.test is not None:
         raise InputError("Give either a test cohort or --cv: each judges the chain on its own.")
     if settings.y_randomise and not settings.cv and inputs.test is None:
         raise InputError("--y-randomise needs samples to score on: give a test cohort, or --cv 5.")
+    if settings.y_randomise and inputs.test is not None and not test_outcomes:
+        raise InputError("--y-randomise needs the test cohort's outcomes, in --test-samples.")
     if settings.cv:
         stratified_folds(cohort, settings.cv, settings.seed, "--cv")
+
+
+def beside_repeats(model: Result, settings: Repeats) -> Result:
+    """A model's result, less its advice on how to get a figure where --cv gives one."""
+    return (
+        replace(model, summary=[line for line in model.summary if line != NO_FIGURE])
+        if settings.cv
+        else model
+    )
 
 
 def repeat_chain(

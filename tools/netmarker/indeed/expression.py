@@ -17,6 +17,7 @@ from netmarker.solvers.newton import cox_likelihood, logistic_likelihood
 from netmarker.study.covariates import orthonormal_basis
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.study import Study
+from netmarker.study.transforms import constant
 
 _CHUNK_CELLS = 2**18
 Test = Callable[[Floats], Tested]
@@ -63,7 +64,7 @@ def differential_expression(
     starts = range(0, values.shape[1], step)
     parts = workers.map(lambda start: np.array(test(values[:, start : start + step])), starts, "Testing")
     effect, statistic, p = np.hstack(list(parts))
-    untestable = np.isnan(p) | ~(np.fmax.reduce(values) > np.fmin.reduce(values))
+    untestable = np.isnan(p) | constant(values)
     statistic[untestable] = p[untestable] = np.nan
     if untestable.any():
         notes.append(f"No p-value for {counted(untestable.sum(), 'feature')}: constant, or too few values.")

@@ -9,10 +9,9 @@ from netmarker.errors import InputError, counted, listing
 from netmarker.parallel import serial_blas, stream
 from netmarker.study.covariates import orthonormal_basis
 from netmarker.study.design import Contrast
-from netmarker.study.transforms import unit_columns
+from netmarker.study.transforms import constant, mostly_missing, unit_columns
 
 MAX_FEATURES = 25_000
-MAX_MISSING = 0.5
 MIN_GROUP = 4
 
 
@@ -60,8 +59,8 @@ def network_data(contrast: Contrast) -> NetworkData:
 
     zeros = np.zeros(values.shape, dtype=bool) if study.zeros is None else study.zeros
     for level, rows in zip(contrast.levels, groups, strict=True):
-        drop(np.isnan(values[rows]).mean(axis=0) > MAX_MISSING, f"mostly missing in '{level}'")
-        drop(_constant(values[rows]) | zeros[rows].all(axis=0), f"constant in '{level}'")
+        drop(mostly_missing(values[rows]), f"mostly missing in '{level}'")
+        drop(constant(values[rows]) | zeros[rows].all(axis=0), f"constant in '{level}'")
     usable = np.flatnonzero(reasons == "")
     gaps = int(np.isnan(values[:, usable]).sum())
     floored = 0
@@ -70,7 +69,7 @@ def network_data(contrast: Contrast) -> NetworkData:
             floored += _even_floor(values[:, feature], zeros[:, feature], groups)
             _even_gaps(values[:, feature], groups, index)
         for rows in groups:
-            drop(_constant(values[rows]), "too few values above its floor")
+            drop(constant(values[rows]), "too few values above its floor")
     with serial_blas():
         values[:, reasons == ""] = _residuals(values[:, reasons == ""], contrast, groups)
     for rows in groups:
@@ -94,10 +93,6 @@ def network_data(contrast: Contrast) -> NetworkData:
     return NetworkData(
         contrast, list(ids[kept]), np.ascontiguousarray(values[:, kept]), left_out, tuple(notes)
     )
-
-
-def _constant(values: Floats) -> Bools:
-    return np.asarray(~(np.fmax.reduce(values) > np.fmin.reduce(values)))
 
 
 def _even_floor(values: Floats, zeros: Bools, groups: list[Bools]) -> bool:

@@ -16,7 +16,7 @@ from netmarker.jdinac.screening import all_pairs
 from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Validation
 from netmarker.study.design import Contrast
-from netmarker.validation.classes import Judged, judge_classes, youden_cutoff
+from netmarker.validation.classes import Judged, choose_cutoff, judge_classes
 from netmarker.validation.cohorts import Intake, NewSamples
 from netmarker.validation.linear import LinearFit, fit_linear
 
@@ -42,9 +42,6 @@ class PairClassifier(ABC):
         test = None if new is None else (new, self.predict(new, workers))
         return judge_classes(self.intake.design, self.cutoff, train, test)
 
-    def _columns(self, new: NewSamples) -> Floats:
-        return new.study.values[:, new.study.features.index.get_indexer(self.features)]
-
     def _terms(self, pairs: Ints, coefficients: Floats) -> pd.DataFrame:
         covariates = [term for covariate in self.intake.coding for term in covariate.terms]
         named = name_pairs(self.features, pairs)
@@ -63,7 +60,7 @@ class DensityClassifier(PairClassifier):
     ensemble: Ensemble
 
     def predict(self, new: NewSamples, workers: Workers = SERIAL) -> Floats:
-        return self.ensemble.probabilities(self._columns(new), new.covariates, workers)
+        return self.ensemble.probabilities(new.study.values_of(self.features), new.covariates, workers)
 
     def coefficients(self) -> pd.DataFrame:
         """Each term's mean coefficient over the splits. A pair's is per unit of its log ratio."""
@@ -84,7 +81,9 @@ class ProductClassifier(PairClassifier):
     weights: Floats
 
     def predict(self, new: NewSamples, workers: Workers = SERIAL) -> Floats:
-        x = np.ascontiguousarray(np.hstack([new.covariates, _products(self._columns(new), self.pairs)]))
+        x = np.ascontiguousarray(
+            np.hstack([new.covariates, _products(new.study.values_of(self.features), self.pairs)])
+        )
         return np.asarray(expit(self.intercept + (x * self.weights).sum(axis=1)))
 
     def coefficients(self) -> pd.DataFrame:
@@ -95,17 +94,13 @@ def _products(values: Floats, pairs: Ints) -> Floats:
     return values[:, pairs[:, 0]] * values[:, pairs[:, 1]]
 
 
-def _cutoff(rule: str, contrast: Contrast, held_out: Floats) -> float:
-    return youden_cutoff(contrast.is_case, held_out) if rule == "youden" else 0.5
-
-
 def density_classifier(
     contrast: Contrast, intake: Intake, ensemble: Ensemble, cutoff: str
 ) -> DensityClassifier:
     """The ensemble with no more of the training values than its selected pairs need."""
     used, narrow = ensemble.narrowed()
     features = tuple(contrast.study.features.index[used])
-    return DensityClassifier(intake, features, _cutoff(cutoff, contrast, ensemble.held_out()), narrow)
+    return DensityClassifier(intake, features, choose_cutoff(cutoff, contrast, ensemble.held_out()), narrow)
 
 
 def fit_products(
@@ -127,7 +122,7 @@ def fit_products(
     classifier = ProductClassifier(
         intake,
         tuple(contrast.study.features.index[used]),
-        _cutoff(settings.cutoff, contrast, expit(fit.held_out)),
+        choose_cutoff(settings.cutoff, contrast, expit(fit.held_out)),
         np.searchsorted(used, pairs[free != 0]),
         fit.intercept,
         np.append(fixed, free[free != 0]),

@@ -1,12 +1,13 @@
 """The answers that open the report, mostly in the records' own sentences, and the facts of the study."""
 
 from netmarker.errors import counted
-from netmarker.report.content import Answer, Tone, metric_name
+from netmarker.report.content import Answer, Tone
 from netmarker.report.findings import Findings, Model
 from netmarker.report.names import Names
 from netmarker.report.steps import Step
 from netmarker.results.networks import global_verdict
 from netmarker.results.signature import NO_FIGURE
+from netmarker.validation.concordance import metric_name
 
 LEADING = 10
 # Sentences that the report says elsewhere, or says again with labels in place of ids.

@@ -69,7 +69,3 @@ class Report:
     @property
     def tables(self) -> list[Table]:
         return [table for section in self.sections for table in section.tables]
-
-
-def metric_name(metric: str) -> str:
-    return "AUC" if metric == "auc" else metric

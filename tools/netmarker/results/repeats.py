@@ -4,6 +4,7 @@ import numpy as np
 
 from netmarker.results.ranking import RANKING_NAMES
 from netmarker.results.record import Provenance, Result, recorded
+from netmarker.validation.concordance import metric_name
 
 Scores = dict[str, float]
 """One run's figures by name. The first is ``auc`` or ``concordance``; a rival ranking's has its name."""
@@ -11,7 +12,7 @@ Scores = dict[str, float]
 
 def _headline(scores: Scores) -> tuple[str, str]:
     metric = next(iter(scores))
-    return metric, "AUC" if metric == "auc" else metric
+    return metric, metric_name(metric)
 
 
 def cv_result(mean: Scores, folds: list[Scores], provenance: Provenance) -> Result:

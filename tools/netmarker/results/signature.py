@@ -14,6 +14,7 @@ from netmarker.results.study import cohort_figures, cohort_line
 from netmarker.results.tables import tsv
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.validation.classes import Judged
+from netmarker.validation.concordance import metric_name
 from netmarker.validation.signature import Signature, Validated
 
 NO_FIGURE = (
@@ -70,7 +71,7 @@ def _comparison_lines(differences: list[dict[str, Any]], metric: str) -> list[st
         return []
     if all(row["verdict"] == "same features" for row in differences):
         return ["Every ranking's top holds all the features, so give a smaller --top to compare them."]
-    name = "AUC" if metric == "auc" else metric
+    name = metric_name(metric)
     clauses = [
         f"{_VERDICTS[row['verdict']]} {'ranking by ' * (row['ranking'] != 'random')}"
         f"{RANKING_NAMES[row['ranking']]} ({name} {row[metric]:.2f})"

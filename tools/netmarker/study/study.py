@@ -1,5 +1,6 @@
 """A study in memory: values, sample sheet and feature annotations."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -35,6 +36,9 @@ class Study:
     @property
     def empty_samples(self) -> Bools:
         return np.asarray(np.isnan(self.values).all(axis=1))
+
+    def values_of(self, features: Sequence[str]) -> Floats:
+        return self.values[:, self.features.index.get_indexer(features)]
 
     def take_samples(self, rows: Ints | Bools) -> Self:
         zeros = None if self.zeros is None else self.zeros[rows]

@@ -5,7 +5,7 @@ import pandas as pd
 import scipy  # which loads the slow scipy.stats only when it is used
 from scipy.special import ndtri
 
-from netmarker.arrays import Floats
+from netmarker.arrays import Bools, Floats
 
 
 def nan_median(values: Floats, axis: int = 0) -> Floats:
@@ -13,6 +13,15 @@ def nan_median(values: Floats, axis: int = 0) -> Floats:
     filled = np.where(np.isnan(values).all(axis=axis, keepdims=True), np.inf, values)
     median = np.nanmedian(filled, axis=axis)
     return np.where(np.isinf(median), np.nan, median)
+
+
+def constant(values: Floats) -> Bools:
+    """The columns whose present values are all alike, or that have none."""
+    return np.asarray(~(np.fmax.reduce(values) > np.fmin.reduce(values)))
+
+
+def mostly_missing(values: Floats) -> Bools:
+    return np.asarray(np.isnan(values).mean(axis=0) > 0.5)
 
 
 def positive(values: Floats) -> Floats:

@@ -40,6 +40,10 @@ def youden_cutoff(is_case: Bools, probability: Floats) -> float:
     return float(thresholds[best : best + 2].mean()) if best else 0.5
 
 
+def choose_cutoff(rule: str, contrast: Contrast, held_out: Floats) -> float:
+    return youden_cutoff(contrast.is_case, held_out) if rule == "youden" else 0.5
+
+
 def known_groups(new: NewSamples, design: Design) -> pd.Series:
     """The new samples' groups, missing where their sheet does not say."""
     sheet = new.study.samples

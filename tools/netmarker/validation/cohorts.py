@@ -14,9 +14,8 @@ from netmarker.study.covariates import Covariate, encode, has_covariates
 from netmarker.study.design import Cohort, Contrast
 from netmarker.study.prepare import Preparation
 from netmarker.study.study import RawStudy, Study
+from netmarker.study.transforms import constant, mostly_missing
 from netmarker.validation.scaling import Scaling
-
-MAX_MISSING = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +81,8 @@ def align_cohorts(
     usable = np.ones(len(study.features), dtype=bool)
     tested = study.features.index.isin(study.feature_ids if test is None else test.features.index)
     for reason, mask in (
-        ("mostly missing", np.isnan(study.values).mean(axis=0) > MAX_MISSING),
-        ("constant", ~(np.fmax.reduce(study.values) > np.fmin.reduce(study.values))),
+        ("mostly missing", mostly_missing(study.values)),
+        ("constant", constant(study.values)),
         ("not in the test cohort", ~tested),
     ):
         if (lost := usable & mask).any():

@@ -80,3 +80,7 @@ def resampled_concordance(truth: Truth, scores: Floats, counts: Floats) -> Float
         pairs += (counts @ later.T * counts[:, block]).sum(axis=1)
         right += (counts @ agreement.T * counts[:, block]).sum(axis=1)
     return np.asarray(right[pairs > 0] / pairs[pairs > 0])
+
+
+def metric_name(metric: str) -> str:
+    return "AUC" if metric == "auc" else metric

@@ -12,7 +12,7 @@ from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Validation
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.study import Study
-from netmarker.validation.classes import Judged, class_truth, judge_classes, youden_cutoff
+from netmarker.validation.classes import Judged, choose_cutoff, class_truth, judge_classes
 from netmarker.validation.cohorts import Cohorts, Intake, NewSamples
 from netmarker.validation.comparison import compare_rankings, top_sets
 from netmarker.validation.linear import LinearFit, fit_linear
@@ -35,7 +35,7 @@ class Signature:
 
     def predict(self, standardised: Study, covariates: Floats) -> Floats:
         """Probabilities of being a case, or log relative hazards."""
-        x = np.hstack([covariates, _columns(standardised, list(self.features))])
+        x = np.hstack([covariates, standardised.values_of(self.features)])
         # Summed row by row, so that a sample's last digits do not depend on its company.
         score: Floats = self.intercept + (np.ascontiguousarray(x) * self.weights).sum(axis=1)
         return score if self.survival else expit(score)
@@ -74,15 +74,11 @@ class Validated:
     differences: list[dict[str, object]] = field(default_factory=list)
 
 
-def _columns(study: Study, features: list[str]) -> Floats:
-    return study.values[:, study.features.index.get_indexer(features)]
-
-
 def fit_signature(
     cohort: Contrast | FollowUp, cohorts: Cohorts, features: list[str], settings: Validation
 ) -> tuple[Signature, LinearFit]:
     features, free = sorted(features), cohort.covariates.shape[1]
-    x = _columns(cohorts.train, features)
+    x = cohorts.train.values_of(features)
     fit = fit_linear(x, cohort, settings)
     used = np.flatnonzero(fit.coefficients[free:])
     weights, chosen = (
@@ -94,7 +90,7 @@ def fit_signature(
             cohorts.train, cohort.covariates
         )
         return Signature(cohorts.intake, True, tuple(chosen), 0.0, weights, float(np.median(risk))), fit
-    cutoff = youden_cutoff(cohort.is_case, expit(fit.held_out)) if settings.cutoff == "youden" else 0.5
+    cutoff = choose_cutoff(settings.cutoff, cohort, expit(fit.held_out))
     return Signature(cohorts.intake, False, tuple(chosen), fit.intercept, weights, cutoff), fit
 
 

@@ -4,13 +4,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from netmarker.report.content import Chart, metric_name
+from netmarker.report.content import Chart
 from netmarker.report.figures.canvas import FULL_WIDTH, finish, key_below, panels, penalty_axis, stroke
 from netmarker.report.figures.discovery import against_null
 from netmarker.report.findings import Findings, Model
 from netmarker.report.palette import CASE, CONTROL, GREY, INK
 from netmarker.results.ranking import RANKING_NAMES
 from netmarker.study.design import HIGH_RISK, LOW_RISK
+from netmarker.validation.concordance import metric_name
 
 _RISK_GROUPS = {HIGH_RISK: ("High risk", CASE, "-"), LOW_RISK: ("Low risk", CONTROL, "--")}
 
