@@ -93,6 +93,6 @@ def testCohort(Map files, Map options, Object matrix, Object samples) {
         def unfiltered = options.findAll { name, _value -> !(name in filters) }
         return filesOf(files, ['test_matrix', 'test_samples', 'features']) + [optionsFor(['de-test'], unfiltered)]
     }
-    def design = options.subMap(['group', 'case', 'control', 'covariates', 'pair', 'time', 'event', 'event_level', 'horizon', 'test'])
+    def design = options.subMap(['group', 'case', 'control', 'covariates', 'pair', 'batch', 'time', 'event', 'event_level', 'horizon', 'test', 'as_published'])
     return [matrix, samples, [], optionsFor(['de-test'], design + [transform: 'none'])]
 }

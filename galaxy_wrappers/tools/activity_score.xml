@@ -16,11 +16,12 @@
         <param argument="--diffnet" type="data" format="json" label="Network test" help="From the same run of perm-diffnet."/>
         <param argument="--pvalues" type="data" format="@TABLE_FORMATS@" label="P-values" help="From de-test, or a DESeq2, limma or edgeR table with a header line."/>
         <section name="neighbours" title="Neighbours">
-            <param argument="--max-edge-p" type="float" value="0.05" min="0" max="1" label="Edges with a p-value under this make neighbours"/>
-            <expand macro="share" argument="--max-edge-q" label="Use edges with a q-value of at most this instead" help="This is stricter."/>
+            <expand macro="share" argument="--max-edge-q" label="Edges with a q-value of at most this make neighbours" help="If empty, 0.1."/>
+            <expand macro="share" argument="--max-edge-p" label="Use edges with a p-value under this instead" help="The paper uses 0.05, which lets in many chance edges."/>
         </section>
+        <expand macro="as_published"/>
         <section name="other" title="Replication and other programs' tables">
-            <param argument="--test-pvalues" type="data" format="@TABLE_FORMATS@" optional="true" label="P-values from an independent cohort" help="To count how many of the top features are significant there too."/>
+            <param argument="--test-pvalues" type="data" format="@TABLE_FORMATS@" optional="true" label="P-values from an independent cohort" help="To count how many of the top features are significant in both cohorts, with the same sign."/>
             <expand macro="top" label="Number of top features to compare"/>
             <expand macro="text" argument="--p-column" label="Column of unadjusted p-values" help="Needed only if its name is unusual."/>
         </section>

@@ -18,8 +18,9 @@
         </expand>
         <expand macro="scale"/>
         <expand macro="adjustment"/>
+        <expand macro="as_published"/>
         <section name="testing" title="Test and selection">
-            <param argument="--test" type="select" optional="true" label="Test" help="If empty: Cox for survival, a linear model with covariates, paired for complete pairs, otherwise Welch's.">
+            <param argument="--test" type="select" optional="true" label="Test" help="If empty, the design decides, and the larger p-value of two tests is taken. A test that you choose gives its textbook values.">
                 <option value="welch">Welch's t-test</option>
                 <option value="student">Student's t-test</option>
                 <option value="paired">Paired t-test</option>

@@ -18,6 +18,10 @@
         <param argument="--seed" type="integer" value="1" min="0" label="Random seed" help="The same seed gives the same result."/>
     </xml>
 
+    <xml name="as_published">
+        <param argument="--as-published" type="boolean" label="Follow the paper's own procedure" help="Its choices take the place of the defaults. Any field that you fill in still wins."/>
+    </xml>
+
     <xml name="samples">
         <param argument="--samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Sample sheet" help="A row for each sample. Needed unless the measurements' file carries it, as BIOM and h5ad can."/>
     </xml>
@@ -66,9 +70,10 @@
         </expand>
     </xml>
     <xml name="adjustment">
-        <section name="adjustment" title="Covariates and paired samples">
+        <section name="adjustment" title="Covariates, paired samples and batches">
             <expand macro="text" argument="--covariates" label="Columns to adjust for" help="Names between commas, such as age,sex."/>
             <expand macro="text" argument="--pair" label="Column that names each sample's subject" help="Fill this in if some samples come from the same subject."/>
+            <expand macro="text" argument="--batch" label="Column of batches or sites" help="They are taken out, and are never used to predict. New samples may come from new batches."/>
         </section>
     </xml>
 
@@ -84,7 +89,7 @@
     <xml name="scale">
         <param argument="--transform" type="select" optional="true" label="Transform" help="Leave it empty for values that are already on a log scale.">
             <expand macro="transforms"/>
-            <option value="none">none: insist on raw values</option>
+            <option value="none">none: use raw values</option>
         </param>
         <expand macro="top_variable"/>
     </xml>
@@ -169,7 +174,7 @@
         <param argument="--random-sets" type="integer" value="20" min="0" label="Random feature sets to compare the ranking with"/>
     </xml>
     <xml name="folds">
-        <param argument="--folds" type="integer" value="5" min="2" label="Folds for choosing the penalty"/>
+        <param argument="--folds" type="integer" min="2" optional="true" label="Folds for choosing the penalty" help="If empty, 5, or fewer for a smaller group."/>
         <param argument="--leave-one-out" type="boolean" label="Leave out one subject at a time instead"/>
     </xml>
     <xml name="lambda" token_help="">

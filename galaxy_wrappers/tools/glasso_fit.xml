@@ -18,6 +18,7 @@
         </expand>
         <expand macro="scale"/>
         <expand macro="adjustment"/>
+        <expand macro="as_published"/>
         <section name="penalty" title="Penalty">
             <expand macro="lambda" help="If empty, cross-validation chooses it."/>
             <param argument="--separate-lambdas" type="boolean" label="Keep each group's own cross-validated penalty" help="As the INDEED paper does."/>

@@ -17,12 +17,13 @@
         <expand macro="scale"/>
         <param argument="--dependence-only" type="boolean" label="Look only at how two features relate" help="Otherwise a pair also scores if either feature differs on its own."/>
         <expand macro="adjustment"/>
+        <expand macro="as_published"/>
         <section name="estimation" title="Pairs and densities">
             <param argument="--splits" type="integer" value="20" min="2" label="Splits" help="How many models to fit. Each halving of the samples gives two."/>
-            <param argument="--max-pairs" type="integer" value="1000" min="1" label="Pairs that each split keeps"/>
+            <param argument="--max-pairs" type="integer" min="1" optional="true" label="Pairs that each split keeps" help="If empty, 1,000."/>
             <param argument="--pairs" type="data" format="@TABLE_FORMATS@" optional="true" label="Consider only these pairs" help="Two feature ids on each line, such as known interactions."/>
-            <param argument="--bandwidth" type="float" value="1.5" min="0.01" max="100" label="Smoothing" help="The kernel's width, as a multiple of Silverman's rule."/>
-            <param argument="--pseudo-count" type="float" value="0.5" min="0.001" max="1000" label="Pseudo-count" help="This many samples' weight is added to both densities, to steady their ratio."/>
+            <param argument="--bandwidth" type="float" min="0.01" max="100" optional="true" label="Smoothing" help="The kernel's width, as a multiple of Silverman's rule. If empty, 1.5."/>
+            <param argument="--pseudo-count" type="float" min="0.001" max="1000" optional="true" label="Pseudo-count" help="This many samples' weight is added to both densities, to steady their ratio. If empty, 0.5."/>
             <param argument="--write-features" type="boolean" label="Also give the pairs' log ratios" help="For other machine-learning tools."/>
             <expand macro="seed"/>
         </section>

@@ -49,7 +49,7 @@
                         <expand macro="shards"/>
                         <section name="ensemble" title="Choice of edges">
                             <param argument="--min-weight" type="integer" min="1" optional="true" label="An edge is a pair that this many splits select" help="If empty, a fifth of them."/>
-                            <param argument="--ridge" type="float" value="0.3" min="0" max="0.99" label="Share of the penalty that is squared" help="It lets like pairs be selected together."/>
+                            <param argument="--ridge" type="float" min="0" max="0.99" optional="true" label="Share of the penalty that is squared" help="If empty, 0.3. It lets like pairs be selected together."/>
                         </section>
                     </when>
                     <when value="all">
@@ -62,6 +62,7 @@
                 </conditional>
                 <expand macro="test_cohort"/>
                 <expand macro="adjustment"/>
+                <expand macro="as_published"/>
                 <section name="penalty" title="Penalty and cut-off">
                     <expand macro="folds"/>
                     <param argument="--lambda-rule" type="select" optional="true" label="Penalty" help="If empty: the sparser one for pair densities, otherwise the best.">
@@ -82,6 +83,7 @@
                 <section name="renamed" title="Columns that have other names in this sheet">
                     <expand macro="text" argument="--group" label="Column that holds the groups"/>
                     <expand macro="text" argument="--pair" label="Column that names each sample's subject"/>
+                    <expand macro="text" argument="--batch" label="Column of batches or sites"/>
                 </section>
             </when>
         </conditional>

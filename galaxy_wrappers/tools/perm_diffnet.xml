@@ -41,11 +41,13 @@
         <param argument="--permutations" type="integer" value="1000" min="1" label="Permutations" help="More give finer p-values, and take longer in proportion."/>
         <expand macro="shards"/>
         <expand macro="adjustment"/>
+        <expand macro="as_published"/>
         <section name="permuting" title="How to permute">
-            <param argument="--null" type="select" label="Shuffle">
-                <option value="labels" selected="true">The group labels</option>
+            <param argument="--null" type="select" optional="true" label="Shuffle">
+                <option value="labels">The group labels (the default)</option>
                 <option value="within-group">Each feature within its group (the paper's way; it calls too many edges)</option>
             </param>
+            <expand macro="share" argument="--max-edge-p" label="Count edges with a p-value under this as candidates" help="If empty, 0.05."/>
             <expand macro="seed"/>
         </section>
         <expand macro="preparation"/>

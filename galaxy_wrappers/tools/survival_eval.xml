@@ -34,6 +34,7 @@
                 </conditional>
                 <expand macro="test_cohort"/>
                 <expand macro="adjustment"/>
+                <expand macro="as_published"/>
                 <section name="penalty" title="Penalty, refit and comparison">
                     <expand macro="folds"/>
                     <param argument="--lambda-rule" type="select" label="Penalty">
@@ -54,6 +55,7 @@
                     <expand macro="text" argument="--event" label="Column that says whether the event happened"/>
                     <expand macro="event_level"/>
                     <expand macro="text" argument="--pair" label="Column that names each sample's subject"/>
+                    <expand macro="text" argument="--batch" label="Column of batches or sites"/>
                 </section>
             </when>
         </conditional>

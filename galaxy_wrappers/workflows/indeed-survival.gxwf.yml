@@ -53,28 +53,33 @@ inputs:
     optional: true
     doc: Fill this in if some samples come from the same subject. (--pair)
     position: {left: 0, top: 820}
+  Batch column:
+    type: string
+    optional: true
+    doc: Batches or sites to take out. They are never used to predict. (--batch)
+    position: {left: 0, top: 915}
   Test measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
     optional: true
     doc: An independent cohort. Without one, no performance figure is given. (--test-matrix)
-    position: {left: 0, top: 915}
+    position: {left: 0, top: 1010}
   Test sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
     doc: With the same columns as the first sheet. (--test-samples)
-    position: {left: 0, top: 1040}
+    position: {left: 0, top: 1135}
   Permutations:
     type: int
     default: 1000
     doc: More give finer p-values, and take longer in proportion. (--permutations)
-    position: {left: 0, top: 1165}
+    position: {left: 0, top: 1260}
   Top features:
     type: int
     default: 50
     doc: How many of the best-ranked features the model may choose from. (--top)
-    position: {left: 0, top: 1260}
+    position: {left: 0, top: 1355}
 
 # The editor reports a problem unless each field is either connected or listed under state.
 steps:
@@ -93,7 +98,9 @@ steps:
       transform: Transform
       adjustment|covariates: Covariates
       adjustment|pair: Subject column
+      adjustment|batch: Batch column
     state:
+      as_published: false
       groups: {groups_selector: survival}
       top_variable: null
       testing: {test: null, max_q: 0.05, min_selected: 100}
@@ -122,8 +129,10 @@ steps:
       transform: Transform
       adjustment|covariates: Covariates
       adjustment|pair: Subject column
+      adjustment|batch: Batch column
       preparation|features: Test each feature/selected
     state:
+      as_published: false
       groups: {groups_selector: survival}
       top_variable: null
       penalty: {lambda: null, separate_lambdas: false, seed: 1}
@@ -148,15 +157,17 @@ steps:
       transform: Transform
       adjustment|covariates: Covariates
       adjustment|pair: Subject column
+      adjustment|batch: Batch column
       preparation|features: Test each feature/selected
       network|fit: Fit the networks/fit
       permutations: Permutations
     state:
+      as_published: false
       groups: {groups_selector: survival}
       top_variable: null
       network: {network_selector: fit}
       shards: {shards_selector: whole}
-      permuting: {"null": labels, seed: 1}
+      permuting: {"null": null, max_edge_p: null, seed: 1}
       preparation: *preparation
       layout: *layout
     out:
@@ -174,7 +185,8 @@ steps:
       pvalues: Test each feature/p_values
       other|top: Top features
     state:
-      neighbours: {max_edge_p: 0.05, max_edge_q: null}
+      as_published: false
+      neighbours: {max_edge_p: null, max_edge_q: null}
       other: {test_pvalues: null, p_column: null}
     out:
       ranking: {rename: Ranking}
@@ -194,6 +206,7 @@ steps:
       task|transform: Transform
       task|adjustment|covariates: Covariates
       task|adjustment|pair: Subject column
+      task|adjustment|batch: Batch column
       task|test_cohort|test_matrix: Test measurements
       task|test_cohort|test_samples: Test sample sheet
       task|terms|ranking: Rank the features/ranking
@@ -201,10 +214,11 @@ steps:
     state:
       task:
         task_selector: fit
+        as_published: false
         top_variable: null
         terms: {terms_selector: ranking}
         test_cohort: {test_scale: null}
-        penalty: {folds: 5, leave_one_out: false, lambda_rule: min, refit: false, random_sets: 20, seed: 1}
+        penalty: {folds: null, leave_one_out: false, lambda_rule: min, refit: false, random_sets: 20, seed: 1}
         preparation: *preparation
       layout: *layout
     out:

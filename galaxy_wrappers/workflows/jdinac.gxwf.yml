@@ -55,23 +55,28 @@ inputs:
     optional: true
     doc: Fill this in if some samples come from the same subject. (--pair)
     position: {left: 0, top: 820}
+  Batch column:
+    type: string
+    optional: true
+    doc: Batches or sites to take out. They are never used to predict. (--batch)
+    position: {left: 0, top: 915}
   Test measurements:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
     optional: true
     doc: An independent cohort. Without one, no performance figure is given. (--test-matrix)
-    position: {left: 0, top: 915}
+    position: {left: 0, top: 1010}
   Test sample sheet:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls]
     optional: true
     doc: With the same columns as the first sheet. (--test-samples)
-    position: {left: 0, top: 1040}
+    position: {left: 0, top: 1135}
   Relations only:
     type: boolean
     default: false
     doc: Look only at how two features relate, not at how each differs on its own. (--dependence-only)
-    position: {left: 0, top: 1165}
+    position: {left: 0, top: 1260}
 
 # The editor reports a problem unless each field is either connected or listed under state.
 steps:
@@ -89,13 +94,15 @@ steps:
       transform: Transform
       adjustment|covariates: Covariates
       adjustment|pair: Subject column
+      adjustment|batch: Batch column
       top_variable: Most variable features
       test_cohort|test_matrix: Test measurements
       test_cohort|test_samples: Test sample sheet
       dependence_only: Relations only
     state:
+      as_published: false
       groups: {groups_selector: column}
-      estimation: {splits: 20, max_pairs: 1000, pairs: null, bandwidth: 1.5, pseudo_count: 0.5, write_features: false, seed: 1}
+      estimation: {splits: 20, max_pairs: null, pairs: null, bandwidth: null, pseudo_count: null, write_features: false, seed: 1}
       test_cohort: {test_scale: null}
       preparation: &preparation
         {features: null, max_missing: null, max_zeros: null, min_prevalence: null, min_variance: null,
@@ -121,6 +128,7 @@ steps:
       task|transform: Transform
       task|adjustment|covariates: Covariates
       task|adjustment|pair: Subject column
+      task|adjustment|batch: Batch column
       task|top_variable: Most variable features
       task|test_cohort|test_matrix: Test measurements
       task|test_cohort|test_samples: Test sample sheet
@@ -128,13 +136,14 @@ steps:
     state:
       task:
         task_selector: fit
+        as_published: false
         groups: {groups_selector: column}
         terms:
           terms_selector: densities
           shards: {shards_selector: whole}
-          ensemble: {min_weight: null, ridge: 0.3}
+          ensemble: {min_weight: null, ridge: null}
         test_cohort: {test_scale: null}
-        penalty: {folds: 5, leave_one_out: false, lambda_rule: null, cutoff: "0.5", seed: 1}
+        penalty: {folds: null, leave_one_out: false, lambda_rule: null, cutoff: "0.5", seed: 1}
         preparation: *preparation
       layout: *layout
     out:

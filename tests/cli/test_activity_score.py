@@ -30,7 +30,7 @@ def score(cli, tmp_path):
 
 @pytest.mark.parametrize("producer", TABLES)
 def test_scores_from_other_programs_tables(score, table, tmp_path, producer):
-    score(TABLES[producer])
+    score(TABLES[producer], max_edge_p=0.05)
     ranking = table(tmp_path / "ranking.tsv").set_index("feature")
     assert list(ranking.index) == ["B", "C", "A", "D"]
     assert list(ranking.z) == pytest.approx([1, 37.54, 1.96, 0], abs=0.01)
@@ -44,7 +44,7 @@ def test_edge_q_and_replication(score, table, tmp_path):
     score(TABLES["limma"], max_edge_q=0.1, top=2, test_pvalues=tmp_path / "p.dat")
     assert table(tmp_path / "ranking.tsv").degree.sum() == 2
     record = json.loads((tmp_path / "activity-score.json").read_text())
-    assert record["replication"] == {"activity": 1, "p_value": 1, "degree": 0}
+    assert record["replication"] == {"activity": 1, "p_value": 1, "degree": 0, "published": 1}
     assert record["overlaps"] == {"activity+p_value": 1, "activity+p_value+degree": 1, "degree": 1}
 
 

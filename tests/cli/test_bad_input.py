@@ -46,7 +46,7 @@ def refused(cli, save, study, tmp_path):
         ("glasso-fit", {"lambda": "nan"}, None, "finite"),
         ("perm-diffnet", CASE, None, "--fit"),
         ("perm-diffnet", {**NETWORK, "shard": "3/2"}, None, "K from 1 to N"),
-        ("l1-classify", CASE, {"group": ["case"] * 4 + ["control"] * 156}, "for --folds 5"),
+        ("l1-classify", {**CASE, "folds": 5}, {"group": ["case"] * 4 + ["control"] * 156}, "for --folds 5"),
         ("survival-eval", SURVIVAL, {"event": "0"}, "no events"),
         ("survival-eval", SURVIVAL, {"time": "-1"}, "negative times"),
         ("survival-eval", SURVIVAL, {"event": np.resize(["0", "1", "2"], 160)}, "two values"),

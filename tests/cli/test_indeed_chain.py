@@ -45,6 +45,7 @@ def test_the_summary_tells_the_result(whole, table):
         "activity",
         "p_value",
         "degree",
+        "published",
         "random",
     }
 

@@ -35,19 +35,19 @@ def run(study, design, test=None):
     ("name", "test", "design"),
     [
         ("student", "student", CASE),
-        ("welch", None, CASE),
+        ("welch", "welch", CASE),
         ("paired", None, PAIRED),
         ("wilcoxon", "wilcoxon", CASE),
         ("wilcoxon_few", "wilcoxon", CASE),
         ("wilcoxon_paired", "wilcoxon", PAIRED),
         ("wilcoxon_paired_few", "wilcoxon", PAIRED),
-        ("linear", None, replace(CASE, covariates=("age", "sex"))),
-        ("linear_paired", None, replace(PAIRED, covariates=("age",))),
+        ("linear", "linear", replace(CASE, covariates=("age", "sex"))),
+        ("linear_paired", "linear", replace(PAIRED, covariates=("age",))),
         ("anova", "anova", Design(group="arm", covariates=("age",))),
         ("logistic", "logistic", replace(CASE, covariates=("age", "sex"))),
         ("logistic_paired", "logistic", PAIRED),
-        ("cox", None, SURVIVAL),
-        ("cox_adjusted", None, replace(SURVIVAL, covariates=("age", "sex"))),
+        ("cox", "cox", SURVIVAL),
+        ("cox_adjusted", "cox", replace(SURVIVAL, covariates=("age", "sex"))),
     ],
 )
 def test_agrees_with_r(awkward, reference, name, test, design):
@@ -60,7 +60,7 @@ def test_agrees_with_r(awkward, reference, name, test, design):
 
 
 def test_q_values_agree_with_r(awkward, reference):
-    np.testing.assert_allclose(run(awkward, CASE).q_value, reference["welch_q"])
+    np.testing.assert_allclose(run(awkward, CASE, "welch").q_value, reference["welch_q"])
 
 
 @pytest.mark.parametrize("test", ["student", "welch", "wilcoxon", "linear", "logistic", "cox"])

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 from netmarker.indeed.networks import fit_network
+from netmarker.indeed.null import LabelNull
 from netmarker.indeed.penalty import choose_penalty
 from netmarker.indeed.permutation import PermutationTest
 from netmarker.indeed.standardise import network_data
+from netmarker.parallel import stream
 from netmarker.settings import Design, Penalty, Permutation
 from netmarker.simulate.rewired import shared_edges
 from netmarker.simulate.scenarios import simulate
@@ -47,20 +49,23 @@ def test_finds_the_planted_edges():
 def test_few_relabellings_are_enumerated_and_match_a_direct_count():
     data = data_of(simulate("rewired", 5, 4).train)
     network = PermutationTest(data, LAMBDAS, Permutation()).run()
-    every = np.arange(25)
-    deltas = []
-    for cases in itertools.combinations(range(8), 4):
-        is_case = np.isin(np.arange(8), cases)
-        deltas.append(
-            fit_network(data.values[is_case], 0.15).at(every)
-            - fit_network(data.values[~is_case], 0.15).at(every)
-        )
+    every, null = np.arange(25), LabelNull(data)
+    labels = null.relabelling.others()
+    # Centring leaves three rows in each group.
+    assert {tuple(np.flatnonzero(each)) for each in labels} == set(
+        list(itertools.combinations(range(6), 3))[1:]
+    )
+    drawn = [null.draw(each, stream(1, "permutation", index)) for index, each in enumerate(labels)]
+    deltas = [
+        fit_network(case, 0.15).at(every) - fit_network(control, 0.15).at(every)
+        for case, control in [(data.of_group(0), data.of_group(1)), *drawn]
+    ]
     deltas = np.array(deltas)
     observed, others = deltas[0], np.abs(deltas[1:])
     assert network.exact
     assert network.global_p == pytest.approx(((deltas**2).sum(axis=1) >= (observed**2).sum() - 1e-9).mean())
     sizes = np.abs(observed[observed != 0])
-    rates = np.array([((others >= size - 1e-9).sum() + 1) / 69 / (sizes >= size).sum() for size in sizes])
+    rates = np.array([((others >= size - 1e-9).sum() + 1) / 19 / (sizes >= size).sum() for size in sizes])
     for edge in network.edges.itertuples():
         key = data.features.index(edge.feature_a) * 5 + data.features.index(edge.feature_b)
         tail = min((deltas[:, key] >= edge.delta - 1e-9).mean(), (deltas[:, key] <= edge.delta + 1e-9).mean())

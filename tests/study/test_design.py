@@ -71,11 +71,19 @@ def test_relabelling_respects_subjects(counts, seed):
     assert len(every) == relabelling.count
     assert tuple(relabelling.draw(np.random.default_rng(seed))) in every
     for labels in map(np.array, every):
-        assert labels.sum() == is_case.sum()
+        assert len(set(subjects[labels])) == len(set(subjects[is_case]))
         for subject, (cases, controls) in enumerate(counts):
-            assert labels[subjects == subject].sum() in (
-                (cases,) if cases and controls else (0, cases + controls)
-            )
+            swapped = (labels != is_case)[subjects == subject]
+            assert swapped.all() or not swapped.any(), (cases, controls)
+
+
+@given(SUBJECTS, st.integers(0, 99))
+def test_each_sample_takes_its_label_from_a_source_in_its_stratum(counts, seed):
+    is_case, subjects = samples_of(counts)
+    relabelling = Relabelling(is_case, subjects, subjects % 2)
+    sources = relabelling.sources(np.random.default_rng(seed))
+    assert (is_case[sources] == relabelling.draw(np.random.default_rng(seed))).all()
+    assert (subjects[sources] % 2 == subjects % 2).all()
 
 
 def test_relabellings_are_equally_likely():

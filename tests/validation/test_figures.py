@@ -2,13 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import metrics
 
 from netmarker.settings import Design, Validation
 from netmarker.study.design import contrast, follow_up
 from netmarker.validation.classes import class_figures, youden_cutoff
 from netmarker.validation.comparison import compare_rankings
-from netmarker.validation.concordance import Truth, concordance, resampled_concordance
+from netmarker.validation.concordance import Truth, concordance, lead
 from netmarker.validation.linear import fit_linear
 from netmarker.validation.survival import survival_figures
 
@@ -72,11 +73,14 @@ def test_copies_of_a_subject_do_not_narrow_the_interval(fates, reference):
     np.testing.assert_allclose(concordance(doubled, score[twice])[1], concordance(fates, score)[1])
 
 
-def test_resampling_by_counts_equals_resampling_rows(fates, reference):
-    score, rows = np.array(reference["score"]), np.random.default_rng(0).integers(160, size=160)
-    counts = np.bincount(rows, minlength=160)[None].astype(float)
-    direct, _ = concordance(Truth(EVERYONE, fates.time[rows], fates.event[rows], EACH), score[rows])
-    assert resampled_concordance(fates, score[None], counts)[0] == pytest.approx(direct)
+def test_the_lead_has_delongs_paired_variance(reference):
+    first, is_case = np.array(reference["score"]), EACH < 80
+    second = first + np.random.default_rng(0).normal(size=160)
+    wins = np.subtract(*((np.sign(each[is_case, None] - each[~is_case]) + 1) / 2 for each in (first, second)))
+    error = np.sqrt((wins.mean(axis=0).var(ddof=1) + wins.mean(axis=1).var(ddof=1)) / 80)
+    difference, bounds = lead(Truth.of_classes(EVERYONE, is_case, EACH), first, second[None], delong=True)
+    assert difference == pytest.approx(wins.mean())
+    assert bounds == pytest.approx(stats.t.interval(0.95, 79, difference, error))
 
 
 def test_a_ranking_wins_only_by_a_clear_margin():

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 
 SEED = 1
+FOLDS = 5
+CANDIDATE_P = 0.05
+SIGNIFICANT_Q = 0.1
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Design:
     event: str | None = None
     event_level: str | None = None
     horizon: float | None = None
+    batch: str | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ class Expression:
     test: str | None = None
     max_q: float = 0.05
     min_selected: int | None = None
+    as_published: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,7 @@ class Penalty:
     lambdas: tuple[float, ...] = ()
     separate_lambdas: bool = False
     seed: int = SEED
+    as_published: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,15 +83,32 @@ class Permutation:
     null: str = "labels"
     association: str = "partial"
     seed: int = SEED
+    as_published: bool = False
 
 
 @dataclass(frozen=True)
 class Activity:
-    """Which edges make neighbours, and how many features count as the top of a ranking."""
+    """Which edges make neighbours, and how many features count as the top of a ranking.
 
-    max_edge_p: float = 0.05
+    With neither limit, the significant edges do. With both, ``max_edge_q`` decides.
+    """
+
+    max_edge_p: float | None = None
     max_edge_q: float | None = None
     top: int = 50
+
+    def __post_init__(self) -> None:
+        if self.max_edge_p is None and self.max_edge_q is None:
+            object.__setattr__(self, "max_edge_q", SIGNIFICANT_Q)
+
+    @property
+    def candidate_p(self) -> float:
+        """The p-value under which an edge is a candidate."""
+        return CANDIDATE_P if self.max_edge_p is None else self.max_edge_p
+
+    @property
+    def rule(self) -> str:
+        return f"p < {self.max_edge_p:g}" if self.max_edge_q is None else f"q <= {self.max_edge_q:g}"
 
 
 @dataclass(frozen=True)
@@ -93,7 +116,7 @@ class Validation:
     """The L1 model that is fitted on the training cohort and judged on the test cohort."""
 
     top: int = Activity.top
-    folds: int = 5
+    folds: int | None = None
     leave_one_out: bool = False
     lambda_rule: str = "min"
     refit: bool = False
@@ -129,7 +152,7 @@ class Selection:
     """How each split's model chooses among its pairs."""
 
     ridge: float = 0.3
-    folds: int = Validation.folds
+    folds: int | None = None
     leave_one_out: bool = False
     lambda_rule: str = "1se"
     seed: int = SEED
@@ -142,3 +165,15 @@ class Verdict:
     min_weight: int | None = None
     cutoff: str = Validation.cutoff
     test_scale: str | None = None
+
+
+PUBLISHED: dict[type, dict[str, object]] = {
+    Expression: {"as_published": True},
+    Penalty: {"as_published": True, "separate_lambdas": True},
+    Permutation: {"as_published": True, "null": "within-group"},
+    Activity: {"max_edge_p": CANDIDATE_P},
+    Validation: {"refit": True, "leave_one_out": True},
+    Kernel: {"bandwidth": 1.0, "pseudo_count": 0.001, "max_pairs": 10**9},
+    Selection: {"ridge": 0.0, "lambda_rule": "min"},
+}
+"""The papers' own choices, where they differ from the defaults: ``Kernel(**PUBLISHED[Kernel])``."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from netmarker.chains.inputs import Inputs
-from netmarker.chains.repeats import beside_repeats, check_repeats, repeat_chain
+from netmarker.chains.repeats import baseline_score, beside_repeats, check_repeats, repeat_chain
 from netmarker.errors import InputError
 from netmarker.indeed.activity import Ranking, rank_features
 from netmarker.indeed.expression import ExpressionResult, differential_expression
@@ -26,7 +26,7 @@ from netmarker.study.prepare import Prepared
 from netmarker.study.study import Study
 from netmarker.validation.classes import class_truth
 from netmarker.validation.cohorts import Cohorts
-from netmarker.validation.linear import penalty_folds
+from netmarker.validation.linear import penalty_folds, with_folds
 from netmarker.validation.signature import Validated, validate
 from netmarker.validation.survival import survival_truth
 
@@ -75,13 +75,13 @@ def discover(study: Study, design: Design, settings: IndeedSettings, workers: Wo
     expression = differential_expression(study, design, selecting, workers)
     if design.time:
         study = study.take_features(study.features.index.isin(expression.selected))
-    data = network_data(contrast(study, design))
+    data = network_data(contrast(study, design), as_published=settings.permutation.as_published)
     partial_correlations = settings.permutation.association == "partial"
     penalty = (
         choose_penalty(data, settings.penalty, workers) if partial_correlations else PenaltyChoice({}, {})
     )
     network = PermutationTest(data, penalty.lambdas, settings.permutation, workers).run()
-    ranking = rank_features(data.features, network.edges, expression.table, settings.activity)
+    ranking = rank_features(data.features, network.edges, expression.table, settings.activity, data.left_out)
     return Discovery(expression, data, penalty, network, ranking)
 
 
@@ -91,10 +91,12 @@ def _cohorts(inputs: Inputs, test_scale: str | None) -> tuple[Prepared, Contrast
 
 def _scores(validated: Validated) -> Scores:
     metric = "concordance" if validated.signature.survival else "auc"
-    if validated.comparison is None:
-        raise InputError("The held-out samples need both groups, or an event that another sample outlasts.")
+    if validated.comparison is None or validated.judged.figures is None:
+        raise InputError(
+            f"The held-out fold cannot be scored, as {validated.judged.obstacle}. Use fewer folds."
+        )
     means = validated.comparison.groupby("ranking", sort=False)[metric].mean().to_dict()
-    return {metric: means.pop("activity"), **means}
+    return {metric: means.pop("activity"), **means, **baseline_score(validated.judged)}
 
 
 def _score_chain(settings: IndeedSettings, inputs: Inputs, workers: Workers) -> Scores:
@@ -110,13 +112,10 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
     if design.time and design.horizon is None and design.case is None:
         raise InputError("A survival study needs two groups for its networks: give --horizon, such as 5.")
     prepared, cohort, cohorts = _cohorts(inputs, validation.test_scale)
-    truth = cohorts.test and (survival_truth if design.time else class_truth)(
-        cohorts.test, cohorts.intake.design
-    )
+    truth_of = survival_truth if design.time else class_truth
+    truth = cohorts.test and truth_of(cohorts.test, cohorts.intake.design).comparable
     check_repeats(inputs, cohort, settings.repeats, test_outcomes=bool(truth))
-    if isinstance(cohort, Contrast) and validation.folds == Validation.folds:
-        # The smallest groups that allow a network are too small for the default folds.
-        validation = replace(validation, folds=min(validation.folds, max(3, min(cohort.sizes.values()))))
+    validation = with_folds(cohort, validation)
     penalty_folds(cohort, validation)
     replica = _test_expression(inputs, prepared, cohorts, settings, workers) if truth else None
 
@@ -146,8 +145,8 @@ def _test_expression(
     if inputs.test is None:
         return None
     study, design = prepared.preparation.apply(inputs.test, own_ranks=True), cohorts.intake.design
-    if design.pair not in study.samples:
-        design = replace(design, pair=None)
+    pair, batch = (name if name in study.samples else None for name in (design.pair, design.batch))
+    design = replace(design, pair=pair, batch=batch)
     try:
         return differential_expression(study, design, settings.expression, workers)
     except InputError:
@@ -167,13 +166,14 @@ def _discovery_results(
     if lambdas:
         edges = fit_networks(found.data, lambdas, workers)
         results.append(fit_result(found.data, found.penalty, edges, provenance.using(settings.penalty)))
+    given = {"lambda": lambdas, "max_edge_p": settings.activity.max_edge_p}
     diffnet = diffnet_result(
-        found.data, lambdas, found.network, provenance.using(settings.permutation, {"lambda": lambdas})
+        found.data, lambdas, found.network, provenance.using(settings.permutation, given)
     )
     test_table = expression_table(replica) if replica else None
     sources = Provenance().using(
         edges=diffnet.files["edges.tsv"], pvalues=results[0].files["de.tsv"], test_pvalues=test_table
     )
-    test_q = replica.table.q_value if replica else None
-    ranking = ranking_result(found.ranking, found.network.global_p, test_q, settings.activity, sources)
+    test = replica.table if replica else None
+    ranking = ranking_result(found.ranking, found.network.global_p, test, settings.activity, sources)
     return [*results, diffnet, ranking, *([Result({"test-de.tsv": test_table}, [])] if test_table else [])]

@@ -10,13 +10,13 @@ from netmarker.results.record import Provenance
 from netmarker.settings import Design, Layout, Recipe
 from netmarker.study import aggregate
 from netmarker.study.columns import column
-from netmarker.study.design import Cohort
+from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.prepare import Prepared, prepare, require_logged
 from netmarker.study.readers import read_ids, read_study
 from netmarker.study.study import RawStudy, Study
 from netmarker.validation.cohorts import Cohorts, Intake, NewSamples, align_cohorts
 
-Used = TypeVar("Used", bound=Cohort)
+Used = TypeVar("Used", bound=Contrast | FollowUp)
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,15 @@ def read_raw(
     known_features: Collection[str] = (),
 ) -> RawStudy:
     """Read one cohort, and join the rows or cells that the recipe says are one."""
-    named = [design.group, *design.covariates, design.pair, design.time, design.event, *recipe.sum_by]
+    named = [
+        design.group,
+        *design.covariates,
+        design.pair,
+        design.batch,
+        design.time,
+        design.event,
+        *recipe.sum_by,
+    ]
     columns = [name for name in named if name]
     raw = read_study(matrix, samples, layout, columns=columns, known_features=known_features)
     if recipe.merge_duplicates:
@@ -117,7 +125,14 @@ def read_for_model(
             ours, theirs = getattr(given, setting.name), getattr(saved, setting.name)
             if ours in (setting.default, theirs):
                 continue
-            if setting.name not in ("group", "pair", "time", "event", "event_level"):
+            if (setting.name == "batch" and theirs is None) or setting.name not in (
+                "group",
+                "pair",
+                "batch",
+                "time",
+                "event",
+                "event_level",
+            ):
                 raise InputError(
                     f"The model was fitted with --{setting.name.replace('_', '-')} {theirs or 'unset'}, and "
                     "treats new samples in the same way. Leave the option out."
@@ -128,7 +143,7 @@ def read_for_model(
     raw = read_raw(
         files.matrix, files.samples, layout, recipe, intake.design, intake.preparation.scale.features
     )
-    for name in renamed.keys() & {"group", "time", "event"}:
+    for name in renamed.keys() & {"group", "batch", "time", "event"}:
         column(raw, renamed[name], f"--{name}")
     new = intake.admit(raw, needed, test_scale)
     settings = (intake.design, recipe, layout, {"test_scale": test_scale})

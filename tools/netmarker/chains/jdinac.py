@@ -6,7 +6,7 @@ from pathlib import Path
 
 from netmarker.chains.inputs import Inputs
 from netmarker.chains.pair_steps import align, density_step, ensemble_step, judge_ensemble
-from netmarker.chains.repeats import beside_repeats, check_repeats, repeat_chain
+from netmarker.chains.repeats import baseline_score, beside_repeats, check_repeats, repeat_chain
 from netmarker.errors import InputError
 from netmarker.jdinac.ensemble import Ensemble, fit_ensemble
 from netmarker.jdinac.network import edges_by_weight, least_weight
@@ -39,8 +39,8 @@ class JdinacSettings:
 
 def _scores(settings: JdinacSettings, ensemble: Ensemble, judged: Judged) -> Scores:
     if judged.figures is None:
-        raise InputError("The held-out samples need both groups.")
-    scores = {name: float(judged.figures[name]) for name in ("auc", "accuracy")}
+        raise InputError(f"The held-out fold cannot be scored, as {judged.obstacle}. Use fewer folds.")
+    scores = {name: float(judged.figures[name]) for name in ("auc", "accuracy")} | baseline_score(judged)
     return scores | (weight_scores(edges_by_weight(ensemble)) if settings.repeats.y_randomise else {})
 
 
@@ -64,7 +64,7 @@ def run_jdinac(inputs: Inputs, settings: JdinacSettings, workers: Workers = SERI
     groups, test = aligned.groups, aligned.cohorts.test
     require_halves(groups, kernel, aligned.known_pairs(settings.pairs)[0])
     min_weight = least_weight(verdict.min_weight, kernel.splits)
-    truth = test and class_truth(test, aligned.cohorts.intake.design)
+    truth = test and class_truth(test, aligned.cohorts.intake.design).comparable
     check_repeats(inputs, groups, repeats, test_outcomes=bool(truth))
     if repeats.cv:
         least = -(-LEAST_SUBJECTS * repeats.cv // (repeats.cv - 1))

@@ -11,6 +11,7 @@ from netmarker.results.signature import signature_result
 from netmarker.settings import Design, Validation
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.study import Study
+from netmarker.validation.linear import with_folds
 from netmarker.validation.signature import validate
 
 
@@ -19,6 +20,7 @@ def fit_model(
 ) -> Result:
     usable: Callable[[Study, Design], Contrast | FollowUp] = follow_up if survival else contrast
     prepared, cohort, cohorts = inputs.aligned(usable, settings.test_scale)
+    settings = with_folds(cohort, settings)
     validated = validate(cohort, cohorts, ranking and read_ranking(ranking), settings, workers)
     provenance = inputs.with_test.using(settings, ranking=ranking).noting([*prepared.notes, *cohorts.notes])
     return signature_result(cohort, validated, provenance)

@@ -31,6 +31,7 @@ from netmarker.study.design import Contrast, contrast
 from netmarker.study.prepare import Prepared
 from netmarker.validation.classes import Judged
 from netmarker.validation.cohorts import Cohorts
+from netmarker.validation.linear import with_folds
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +139,7 @@ def classify_densities(
 def classify_products(inputs: Inputs, settings: Validation) -> Result:
     aligned = align(inputs, settings.test_scale)
     groups, intake, new = aligned.groups, aligned.cohorts.intake, aligned.cohorts.test
+    settings = with_folds(groups, settings)
     classifier, fit = fit_products(groups, intake, settings)
     judged = classifier.judge((groups, expit(fit.held_out)), new)
     provenance = aligned.training_provenance(with_test=True).using(settings, {"products": True})

@@ -8,13 +8,15 @@ import numpy as np
 from netmarker.chains.inputs import Inputs
 from netmarker.errors import InputError
 from netmarker.parallel import Workers, stream
+from netmarker.results.performance import NO_FIGURE
 from netmarker.results.record import Result
 from netmarker.results.repeats import Scores, cv_result, randomisation_result
-from netmarker.results.signature import NO_FIGURE
 from netmarker.settings import Repeats
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.relabel import Relabelling
 from netmarker.study.study import RawStudy
+from netmarker.validation.classes import Judged
+from netmarker.validation.concordance import Truth, score_interval
 from netmarker.validation.linear import stratified_folds
 
 Chain = Callable[[Inputs, Workers], Scores]
@@ -38,6 +40,11 @@ def check_repeats(
         raise InputError("--y-randomise needs the test cohort's outcomes, in --test-samples.")
     if settings.cv:
         stratified_folds(cohort, settings.cv, settings.seed, "--cv")
+
+
+def baseline_score(judged: Judged) -> Scores:
+    metrics = judged.figures or {}
+    return {"baseline": metrics["baseline"]} if "baseline" in metrics else {}
 
 
 def beside_repeats(model: Result, settings: Repeats) -> Result:
@@ -96,7 +103,7 @@ def repeat_chain(
     if settings.cv:
         folds = in_folds(inputs, workers)
         on_test = _mean(folds)
-        results.append(cv_result(on_test, folds, provenance))
+        results.append(cv_result(on_test, folds, _cv_interval(cohort, on_test, settings), provenance))
     if settings.y_randomise and on_test:
         null = each(
             shuffled, range(settings.y_randomise), "Repeating the chain on shuffled outcomes", workers
@@ -114,17 +121,32 @@ def _mean(scores: list[Scores]) -> Scores:
     }
 
 
+def _cv_interval(cohort: Contrast | FollowUp, mean: Scores, settings: Repeats) -> list[float]:
+    """The score interval of pairs within folds, at twice the variance, as each pair of folds meets twice."""
+    everyone, folds = (
+        np.ones(len(cohort.subjects), dtype=bool),
+        stratified_folds(cohort, settings.cv, settings.seed, "--cv"),
+    )
+    truth = (
+        Truth.of_classes(everyone, cohort.is_case, cohort.subjects)
+        if isinstance(cohort, Contrast)
+        else Truth(everyone, cohort.time, cohort.event, cohort.subjects)
+    )
+    by_fold, by_batch = (replace(truth, strata=each) for each in (folds, folds + len(folds) * cohort.batches))
+    return score_interval(
+        by_batch if by_batch.comparable else by_fold, next(iter(mean.values())), inflation=2
+    )
+
+
 def _shuffled(inputs: Inputs, cohort: Contrast | FollowUp, rng: np.random.Generator) -> RawStudy:
-    """The training study with its outcomes dealt out anew, subject by subject."""
-    design, sheet = inputs.design, inputs.train.samples.copy()
-    ids = cohort.study.sample_ids
-    if isinstance(cohort, Contrast):
-        is_case = Relabelling(cohort.is_case, cohort.subjects).draw(rng)
-        sheet.loc[ids, design.group] = np.where(is_case, *cohort.levels)
-    else:
-        _, first = np.unique(cohort.subjects, return_index=True)
-        outcomes = [design.time, design.event, *[design.group] * (design.horizon is None)]
-        sheet.loc[ids, outcomes] = sheet.loc[ids, outcomes].to_numpy()[
-            rng.permutation(first)[cohort.subjects]
-        ]
+    """The training study with its outcomes dealt out anew, subject by subject and within batches.
+
+    Covariates go with their outcomes, so that they predict as well as before, and only the features do not.
+    """
+    design, sheet, ids = inputs.design, inputs.train.samples.copy(), cohort.study.sample_ids
+    is_case = cohort.is_case if isinstance(cohort, Contrast) else np.zeros(len(ids), dtype=bool)
+    outcomes = [design.time, design.event, design.group if design.horizon is None else None]
+    moved = sheet.columns.intersection([*outcomes, *design.covariates])
+    sources = Relabelling(is_case, cohort.subjects, cohort.batches).sources(rng)
+    sheet.loc[ids, moved] = sheet.loc[ids, moved].to_numpy()[sources]
     return replace(inputs.train, samples=sheet)

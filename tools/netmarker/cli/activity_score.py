@@ -20,7 +20,9 @@ INPUTS = [
 ]
 
 
-@executable("activity-score", {"Inputs": INPUTS, "Ranking": [*options.NEIGHBOURS, options.TOP]})
+@executable(
+    "activity-score", {"Inputs": INPUTS, "Ranking": [*options.NEIGHBOURS, options.TOP, options.AS_PUBLISHED]}
+)
 def command(run: Invocation) -> None:
     """Rank features by their own evidence plus that of their neighbours in the differential network.
 
@@ -33,13 +35,11 @@ def command(run: Invocation) -> None:
     from netmarker.results.record import Provenance
 
     settings = run.settings(Activity)
-    edges, features, global_p, notes = read_network(run["edges"], run["diffnet"], settings)
-    ranking = rank_features(
-        features, edges, read_pvalues(run["pvalues"], features, run["p_column"]), settings
-    )
-    test_q = (
-        read_pvalues(run["test_pvalues"], features, run["p_column"]).q_value if run["test_pvalues"] else None
-    )
+    network = read_network(run["edges"], run["diffnet"], settings)
+    features = [*network.features, *network.left_out]
+    expression = read_pvalues(run["pvalues"], features, run["p_column"])
+    ranking = rank_features(network.features, network.edges, expression, settings, network.left_out)
+    test = read_pvalues(run["test_pvalues"], features, run["p_column"]) if run["test_pvalues"] else None
     files = {name: run[name] for name in ("edges", "pvalues", "test_pvalues")}
-    provenance = Provenance(notes=notes).using({"p_column": run["p_column"]}, **files)
-    run.deliver(ranking_result(ranking, global_p, test_q, settings, provenance))
+    provenance = Provenance(notes=network.notes).using({"p_column": run["p_column"]}, **files)
+    run.deliver(ranking_result(ranking, network.global_p, test, settings, provenance))

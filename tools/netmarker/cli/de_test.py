@@ -8,7 +8,12 @@ from netmarker.settings import Expression
 
 @executable(
     "de-test",
-    {"Study": options.STUDY, "Test": options.EXPRESSION, "Survival": options.SURVIVAL, **options.READING},
+    {
+        "Study": options.STUDY,
+        "Test": [*options.EXPRESSION, options.AS_PUBLISHED],
+        "Survival": options.SURVIVAL,
+        **options.READING,
+    },
 )
 def command(run: Invocation) -> None:
     """Test each feature on its own, for a difference between groups or an effect on survival.

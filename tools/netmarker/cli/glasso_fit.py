@@ -11,7 +11,7 @@ from netmarker.settings import Penalty
     "glasso-fit",
     {
         "Study": options.STUDY,
-        "Penalty": [*options.PENALTY, options.SEED_OPTION],
+        "Penalty": [*options.PENALTY, options.AS_PUBLISHED, options.SEED_OPTION],
         "Survival": options.SURVIVAL,
         **options.READING,
     },
@@ -33,7 +33,9 @@ def command(run: Invocation) -> None:
         raise InputError("--lambda X,Y is for case and control in that order, so it needs --case.")
     inputs = run.inputs()
     prepared = inputs.prepared()
-    data = network_data(contrast(prepared.study, inputs.design, directed=False))
+    data = network_data(
+        contrast(prepared.study, inputs.design, directed=False), as_published=settings.as_published
+    )
     choice = choose_penalty(data, settings, workers)
     provenance = inputs.provenance.using(settings).noting(prepared.notes)
     run.deliver(fit_result(data, choice, fit_networks(data, choice.lambdas, workers), provenance))

@@ -10,7 +10,7 @@ from netmarker.settings import Activity, Expression, Penalty, Permutation, Repea
 @executable(
     "indeed",
     {
-        "Study": options.STUDY,
+        "Study": [*options.STUDY, options.AS_PUBLISHED],
         "Validation": [*options.TEST_COHORT, *options.REPEATS],
         "Survival": options.SURVIVAL,
         "Networks": [*options.PENALTY, *options.PERMUTATION, options.SEED_OPTION],

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from netmarker.errors import InputError
-from netmarker.settings import Design, Layout, Recipe
+from netmarker.settings import PUBLISHED, Design, Layout, Recipe, Validation
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -32,7 +32,17 @@ class Invocation:
     def settings(self, kind: type[Settings]) -> Settings:
         """A settings dataclass, from the options that have its fields' names."""
         given = {each.name: self._options.get(each.name) for each in fields(kind)}
-        return kind(**{name: value for name, value in given.items() if value is not None})
+        chosen = {name: value for name, value in given.items() if value is not None and value is not False}
+        return kind(**self._published(kind) | chosen)
+
+    def _published(self, kind: type) -> dict[str, Any]:
+        given = self._options.get
+        if not given("as_published") or (kind is Validation and given("products")):
+            return {}
+        # INDEED leaves one out for its logistic model only, which l1-classify fits even with --time.
+        cox = given("time") and "products" not in self._options
+        folded = {"leave_one_out": False} if kind is Validation and (cox or given("folds")) else {}
+        return PUBLISHED.get(kind, {}) | folded
 
     def at_most_one(self, *names: str) -> None:
         flags = {option.name: option.opts[0] for option in click.get_current_context().command.params}

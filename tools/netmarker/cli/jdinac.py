@@ -10,7 +10,7 @@ from netmarker.settings import Kernel, Repeats, Selection, Verdict
 @executable(
     "jdinac",
     {
-        "Study": options.STUDY,
+        "Study": [*options.STUDY, options.AS_PUBLISHED],
         "Validation": [*options.TEST_COHORT, *options.REPEATS],
         "Survival": options.SURVIVAL,
         "Densities": [*pair_options.DENSITIES, options.SEED_OPTION],

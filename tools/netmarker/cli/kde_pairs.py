@@ -10,7 +10,7 @@ from netmarker.settings import Kernel
     "kde-pairs",
     {
         "Study": options.STUDY,
-        "Densities": [*pair_options.DENSITIES, options.SEED_OPTION],
+        "Densities": [*pair_options.DENSITIES, options.AS_PUBLISHED, options.SEED_OPTION],
         "Test cohort": options.TEST_COHORT,
         "Survival": options.SURVIVAL,
         **options.READING,

@@ -29,6 +29,7 @@ PRODUCTS = options.option("--products", "Fit on the products of every two featur
             *pair_options.PENALTY_CHOICE,
             *(each for each in options.LINEAR_MODEL if each.name in ("refit", "random_sets")),
             options.CUTOFF,
+            options.AS_PUBLISHED,
             options.SEED_OPTION,
         ],
         "With --densities": [*pair_options.ENSEMBLE, *options.SHARDS],
@@ -47,7 +48,8 @@ def command(run: Invocation) -> None:
     run.at_most_one("shard", "merge")
     run.at_most_one("densities", "refit")
     given = [name for name in ("shard", "merge", "min_weight") if run[name]]
-    given += ["ridge"] * (run["ridge"] != Selection.ridge)
+    if run["ridge"] not in (None, Selection.ridge):
+        given.append("ridge")
     if given and not run["densities"]:
         raise InputError(f"--{given[0].replace('_', '-')} is for JDINAC's ensemble, and needs --densities.")
     run.deliver(_apply(run) if run["model"] else _fit(run))

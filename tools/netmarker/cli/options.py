@@ -9,7 +9,18 @@ import click
 
 from netmarker.cli import layout_options
 from netmarker.cli.executable import FILE
-from netmarker.settings import SEED, Activity, Design, Expression, Permutation, Repeats, Validation
+from netmarker.settings import (
+    CANDIDATE_P,
+    FOLDS,
+    SEED,
+    SIGNIFICANT_Q,
+    Activity,
+    Design,
+    Expression,
+    Permutation,
+    Repeats,
+    Validation,
+)
 
 
 class CommaList(click.ParamType[tuple[Any, ...]]):
@@ -77,6 +88,9 @@ CONTRAST = [
 ADJUSTMENT = [
     option("--covariates", "Numeric or categorical columns to adjust for.", type=CommaList(), metavar="A,B"),
     option("--pair", "The column that names each sample's subject, if some share one.", metavar="COLUMN"),
+    option(
+        "--batch", "The column of batches or sites. They are taken out, and never predict.", metavar="COLUMN"
+    ),
 ]
 STUDY = [MATRIX, SAMPLES, *CONTRAST, *ADJUSTMENT]
 
@@ -98,9 +112,7 @@ SURVIVAL = [
 ]
 
 TRANSFORMS = "none log2 log-cpm clr rank-normal"
-TRANSFORM_HELP = (
-    "For intensities log2, RNA-seq counts log-cpm, microbiomes clr. 'none' insists on raw values."
-)
+TRANSFORM_HELP = "For intensities log2, RNA-seq counts log-cpm, microbiomes clr. 'none' keeps raw values."
 FILTERS = [
     option("--features", "Use only these feature ids, one on each line.", type=FILE),
     count("--top-variable", 1, "Keep this many features, those of greatest variance after the transform."),
@@ -130,12 +142,17 @@ READING = {
 }
 
 SEED_OPTION = count("--seed", 0, "The seed of every random draw.", default=SEED)
+AS_PUBLISHED = option(
+    "--as-published",
+    "Make the paper's own choices in place of the defaults. Other options still win.",
+    is_flag=True,
+)
 
 EXPRESSION = [
     choice(
         "--test",
         "student welch paired wilcoxon anova linear logistic cox",
-        "Default: cox with --time, linear with --covariates, paired for complete pairs, else welch.",
+        "A textbook test. By default the design decides, and the larger p-value of two tests is taken.",
     ),
     share("--max-q", "Select features with a q-value of at most this.", default=Expression.max_q),
     count("--min-selected", 0, "Select at least this many. Default: 0, or 100 in a whole survival chain."),
@@ -161,8 +178,7 @@ PERMUTATION = [
     choice(
         "--null",
         "labels within-group",
-        "Permute group labels, or each feature within its group (the paper's way; it calls too many edges).",
-        default=Permutation.null,
+        "Permute group labels (the default), or each feature within its group, which calls too many edges.",
     ),
     choice(
         "--association",
@@ -182,8 +198,8 @@ SHARDS = [
 ]
 
 NEIGHBOURS = [
-    share("--max-edge-p", "Edges with a p-value under this make neighbours.", default=Activity.max_edge_p),
-    share("--max-edge-q", "Use edges with a q-value of at most this instead, which is stricter."),
+    share("--max-edge-q", f"Edges with a q-value of at most this make neighbours. Default: {SIGNIFICANT_Q}."),
+    share("--max-edge-p", f"Use edges with a p-value under this instead. The paper uses {CANDIDATE_P}."),
 ]
 TOP = count("--top", 1, "How many of a ranking's best features to use.", default=Activity.top)
 RANKING = option("--ranking", "ranking.tsv from activity-score. Default: use every feature.", type=FILE)
@@ -199,7 +215,9 @@ TEST_COHORT = [
     ),
 ]
 LINEAR_MODEL = [
-    count("--folds", 2, "Folds for choosing the L1 penalty.", default=Validation.folds),
+    count(
+        "--folds", 2, f"Folds for choosing the L1 penalty. Default: {FOLDS}, or fewer for a smaller group."
+    ),
     option("--leave-one-out", "Choose it by leaving out one subject at a time instead.", is_flag=True),
     choice(
         "--lambda-rule",

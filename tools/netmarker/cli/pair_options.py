@@ -8,7 +8,7 @@ DENSITIES = [
     count(
         "--splits", 2, "How many models to fit. Each halving of the samples gives two.", default=Kernel.splits
     ),
-    count("--max-pairs", 1, "Each split keeps this many of the best pairs.", default=Kernel.max_pairs),
+    count("--max-pairs", 1, f"Each split keeps this many of the best pairs. Default: {Kernel.max_pairs}."),
     option("--pairs", "Consider only these pairs: a table with two feature ids on each line.", type=FILE),
     option(
         "--dependence-only",
@@ -17,17 +17,16 @@ DENSITIES = [
     ),
     option(
         "--bandwidth",
-        "The kernel's width, as a multiple of Silverman's rule.",
+        f"The kernel's width, as a multiple of Silverman's rule. Default: {Kernel.bandwidth}.",
         type=Number(0.01, 100),
         metavar="X",
-        default=Kernel.bandwidth,
     ),
     option(
         "--pseudo-count",
-        "Add this many samples' kernel mass to both densities, to steady their ratio.",
+        "Add this many samples' kernel mass to both densities, to steady their ratio. "
+        f"Default: {Kernel.pseudo_count}.",
         type=Number(1e-3, 1e3),
         metavar="X",
-        default=Kernel.pseudo_count,
     ),
     option(
         "--write-features",
@@ -39,10 +38,10 @@ ENSEMBLE = [
     count("--min-weight", 1, "An edge is a pair that this many splits select. Default: a fifth of them."),
     option(
         "--ridge",
-        "The share of the penalty that is squared, which lets like pairs be selected together.",
+        "The share of the penalty that is squared, which lets like pairs be selected together. "
+        f"Default: {Selection.ridge}.",
         type=Number(0, 1, max_open=True),
         metavar="X",
-        default=Selection.ridge,
     ),
 ]
 PENALTY_CHOICE = [

@@ -4,16 +4,19 @@ from netmarker.cli import options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import InputError
-from netmarker.settings import Penalty, Permutation
+from netmarker.settings import CANDIDATE_P, Activity, Penalty, Permutation
 
 FIT = options.option("--fit", "glasso-fit.json, for its penalties.", type=FILE)
+MAX_P = options.share(
+    "--max-edge-p", f"Count edges with a p-value under this as candidates. Default: {CANDIDATE_P}."
+)
 
 
 @executable(
     "perm-diffnet",
     {
         "Study": options.STUDY,
-        "Test": [FIT, options.LAMBDA, *options.PERMUTATION, options.SEED_OPTION],
+        "Test": [FIT, options.LAMBDA, *options.PERMUTATION, MAX_P, options.AS_PUBLISHED, options.SEED_OPTION],
         "Shards": options.SHARDS,
         "Survival": options.SURVIVAL,
         **options.READING,
@@ -39,7 +42,7 @@ def command(run: Invocation) -> None:
         raise InputError("The networks need a penalty: give --fit glasso-fit.json, or --lambda.")
     inputs = run.inputs()
     prepared = inputs.prepared()
-    data = network_data(contrast(prepared.study, inputs.design))
+    data = network_data(contrast(prepared.study, inputs.design), as_published=settings.as_published)
     lambdas = {}
     if settings.association == "partial" and run["fit"]:
         lambdas = read_lambdas(run["fit"], data, inputs.provenance)
@@ -51,4 +54,5 @@ def command(run: Invocation) -> None:
     if run["shard"]:
         run.deliver(shard_result("perm-diffnet", provenance, run["shard"], test.tally(*run["shard"])))
     else:
+        provenance = provenance.using({"max_edge_p": run.settings(Activity).max_edge_p})
         run.deliver(diffnet_result(data, lambdas, test.join(shards) if shards else test.run(), provenance))

@@ -10,7 +10,14 @@ from netmarker.settings import Validation
     "survival-eval",
     {
         "Study": [options.MATRIX, options.SAMPLES, *options.OUTCOME, *options.ADJUSTMENT],
-        "Model": [options.RANKING, options.TOP, options.MODEL, *options.LINEAR_MODEL, options.SEED_OPTION],
+        "Model": [
+            options.RANKING,
+            options.TOP,
+            options.MODEL,
+            *options.LINEAR_MODEL,
+            options.AS_PUBLISHED,
+            options.SEED_OPTION,
+        ],
         "Test cohort": options.TEST_COHORT,
         **options.READING,
     },

@@ -9,23 +9,35 @@ import pandas as pd
 from scipy.special import ndtri_exp
 
 from netmarker.errors import counted
-from netmarker.settings import Activity
+from netmarker.indeed.expression import direction
+from netmarker.settings import CANDIDATE_P, Activity
 from netmarker.validation.comparison import top_sets
+
+REPLICATION_Q = 0.05
+_OVERLAPPING = ("activity", "p_value", "degree")
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """``table`` has a row for each feature, best first. ``edges`` are those that made neighbours."""
+    """``table`` has a row for each feature, best first. ``edges`` are those that made neighbours.
+
+    ``expression`` is the table of single features' tests that it rests on.
+    """
 
     table: pd.DataFrame
     edges: pd.DataFrame
+    expression: pd.DataFrame
     notes: tuple[str, ...]
 
 
 def rank_features(
-    features: Collection[str], edges: pd.DataFrame, expression: pd.DataFrame, settings: Activity
+    features: Collection[str],
+    edges: pd.DataFrame,
+    expression: pd.DataFrame,
+    settings: Activity,
+    left_out: Collection[str] = (),
 ) -> Ranking:
-    """Rank the features that entered the networks.
+    """Rank the features that entered the networks, and those ``left_out`` of them that have a p-value.
 
     Parameters
     ----------
@@ -36,49 +48,63 @@ def rank_features(
 
     Notes
     -----
-    |z| = Φ⁻¹(1 − p/2), and the score sums it over a feature and its neighbours (Zuo et al. 2016).
+    |z| = Φ⁻¹(1 − p/2), and the score sums it over a feature and its neighbours (Zuo et al. 2016). The paper
+    takes every edge with p < 0.05, most of which are chance. Its ranking is kept as published_rank, and the
+    ranking by degree counts its edges too.
+
     Equal scores are ordered by p-value and then id; equal degrees by id alone, so that the ranking by
     degree owes nothing to the p-values.
 
     Examples
     --------
-    >>> edges = pd.DataFrame({"feature_a": ["a"], "feature_b": ["b"], "p_value": [0.01]})
+    >>> edges = pd.DataFrame({"feature_a": ["a"], "feature_b": ["b"], "p_value": 0.01, "q_value": 0.5})
     >>> expression = pd.DataFrame({"p_value": {"a": 1.0, "b": 0.05, "c": 0.1}})
-    >>> list(rank_features("abc", edges, expression, Activity()).table.feature)
-    ['b', 'a', 'c']
+    >>> table = rank_features("abc", edges, expression, Activity()).table
+    >>> table.set_index("feature").published_rank.to_dict()
+    {'b': 1, 'c': 3, 'a': 2}
     """
-    strict = settings.max_edge_q is not None
-    edges = edges[edges.q_value <= settings.max_edge_q if strict else edges.p_value < settings.max_edge_p]
-    table = expression.reindex(sorted(features))
-    graph = nx.from_pandas_edgelist(edges, "feature_a", "feature_b")
-    graph.add_nodes_from(table.index)
+    tested = expression.index[expression.p_value.notna() & expression.index.isin(left_out)]
+    own = expression.reindex(sorted({*features, *tested}))
     # In logs, so that a p-value that underflowed to 0 keeps a finite z.
-    z = -ndtri_exp(np.log(table.p_value.fillna(1).clip(lower=np.finfo(float).tiny) / 2)) + 0.0
-    own = z.to_dict()
-    neighbours = [sorted(graph[feature]) for feature in table.index]
-    table = pd.DataFrame(
-        {
-            "feature": table.index,
-            "activity_score": z + [sum(own[other] for other in others) for others in neighbours],
-            "p_value": table.p_value,
-            "z": z,
-            "degree": list(map(len, neighbours)),
-            "de_rank": table.p_value.rank(method="first", na_option="bottom").astype(int),
-            "neighbours": neighbours,
-            "effect": table.get("effect", np.nan),
-        }
-    )
-    table.insert(6, "degree_rank", table.degree.rank(method="first", ascending=False).astype(int))
-    table = table.iloc[np.lexsort((table.de_rank, -table.activity_score.round(10)))].reset_index(drop=True)
-    table.insert(1, "rank", table.index + 1)
+    z = -ndtri_exp(np.log(own.p_value.fillna(1).clip(lower=np.finfo(float).tiny) / 2)) + 0.0
+    de_rank, z_of = own.p_value.rank(method="first", na_option="bottom").astype(int), z.to_dict()
+
+    def scored(joining: pd.DataFrame) -> pd.DataFrame:
+        graph = nx.from_pandas_edgelist(joining, "feature_a", "feature_b")
+        graph.add_nodes_from(own.index)
+        neighbours = [sorted(graph[feature]) for feature in own.index]
+        score = z + [sum(z_of[other] for other in others) for others in neighbours]
+        rank = np.argsort(np.lexsort((de_rank, -score.round(10)))) + 1
+        degree = list(map(len, neighbours))
+        return pd.DataFrame({"rank": rank, "score": score, "degree": degree, "neighbours": neighbours})
+
+    candidates = edges[edges.p_value < settings.candidate_p] if "p_value" in edges else None
+    chosen = candidates if settings.max_edge_q is None else edges[edges.q_value <= settings.max_edge_q]
+    ours = scored(chosen)
+    degree = ours.degree if candidates is None else scored(candidates).degree
+    columns = {
+        "feature": own.index,
+        "rank": ours["rank"],
+        "activity_score": ours.score,
+        "p_value": own.p_value,
+        "z": z,
+        "degree": ours.degree,
+        "de_rank": de_rank,
+        "degree_rank": degree.rank(method="first", ascending=False).astype(int),
+        "neighbours": ours.neighbours,
+        "effect": own.get("effect", np.nan),
+    }
+    if candidates is not None:
+        columns["published_rank"] = scored(edges[edges.p_value < CANDIDATE_P])["rank"]
+    table = pd.DataFrame(columns).sort_values("rank").reset_index(drop=True)
     unknown = table.p_value.isna().sum()
     notes = [f"Took |z| as 0 for {counted(unknown, 'feature')} with no p-value."] if unknown else []
-    return Ranking(table, edges, tuple(notes))
+    return Ranking(table, chosen, expression, tuple(notes))
 
 
 def overlaps(table: pd.DataFrame, top: int, among: Collection[str] | None = None) -> dict[str, int]:
     """How many features are at the top of just these rankings, such as ``activity+degree``."""
-    sets = top_sets(table, top)
+    sets = {name: each for name, each in top_sets(table, top).items() if name in _OVERLAPPING}
     members = pd.Series([feature for each in sets.values() for feature in each]).drop_duplicates()
     if among is not None:
         members = members[members.isin(among)]
@@ -86,10 +112,23 @@ def overlaps(table: pd.DataFrame, top: int, among: Collection[str] | None = None
     return {str(region): int(count) for region, count in regions.value_counts().sort_index().items()}
 
 
-def replication(table: pd.DataFrame, top: int, test_q: pd.Series) -> pd.DataFrame:
-    """How many of each ranking's top features have q < 0.05 in an independent cohort."""
+def replicated(training: pd.DataFrame, test: pd.DataFrame) -> pd.Index | None:
+    """The features with q < 0.05 in both cohorts and the same sign, or None if a table has no signs."""
+    signs = [direction(table) for table in (training, test)]
+    if any(sign.isna().all() for sign in signs):
+        return None
+    ours, theirs = (
+        sign[table.q_value < REPLICATION_Q] for sign, table in zip(signs, (training, test), strict=True)
+    )
+    agreement = ours * theirs
+    return agreement.index[agreement > 0]
+
+
+def replication(table: pd.DataFrame, top: int, test: pd.DataFrame, again: pd.Index | None) -> pd.DataFrame:
+    """How many of each ranking's top features were tested in another cohort, and are among ``again``."""
     rows = []
     for name, features in top_sets(table, top).items():
-        q = test_q.reindex(features).dropna()
-        rows.append((name, len(features), len(q), int((q < 0.05).sum()), list(q.index[q < 0.05])))
+        found = [feature for feature in features if again is not None and feature in again]
+        tested = test.q_value.reindex(features).count()
+        rows.append((name, len(features), tested, None if again is None else len(found), found))
     return pd.DataFrame(rows, columns=["ranking", "top", "tested", "significant", "features"])

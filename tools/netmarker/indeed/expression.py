@@ -5,27 +5,30 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
+from scipy.special import ndtri
 
-from netmarker.arrays import Floats, Ints
-from netmarker.errors import InputError, counted
-from netmarker.indeed import statistics
+from netmarker.arrays import Floats
+from netmarker.errors import counted, listing
+from netmarker.indeed.feature_tests import CoxTests, FeatureTests, GroupTests
 from netmarker.indeed.statistics import Tested
 from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Design, Expression
-from netmarker.solvers.newton import cox_likelihood, logistic_likelihood
-from netmarker.study.covariates import orthonormal_basis
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
+from netmarker.study.detection import benjamini_hochberg, sometimes_detected
 from netmarker.study.study import Study
 from netmarker.study.transforms import constant
 
+DETECTION_FACTOR = 10
+"""Detection decides a p-value only at this disadvantage, so that it adds at most a tenth to the errors."""
 _CHUNK_CELLS = 2**18
-Test = Callable[[Floats], Tested]
 
 
 @dataclass(frozen=True, eq=False)
 class ExpressionResult:
-    """``table`` has, by feature, effect, statistic, p_value and q_value, NaN where untestable."""
+    """``table`` has, by feature, effect, statistic, p_value and q_value, NaN where untestable.
+
+    Where features have gaps, it also has detection_effect and detection_p_value.
+    """
 
     test: str
     cohort: Contrast | FollowUp
@@ -37,12 +40,13 @@ class ExpressionResult:
 def differential_expression(
     study: Study, design: Design, settings: Expression, workers: Workers = SERIAL
 ) -> ExpressionResult:
-    """Test each feature on the values that it has.
+    """Test each feature on the values that it has, and on whether it has them.
 
     Notes
     -----
     A subject's repeated samples within a group are averaged first. With no test named, survival gets
-    ``cox``, covariates ``linear``, complete pairs ``paired``, and anything else ``welch``.
+    ``cox``, covariates or batches ``linear``, complete pairs ``paired``, and anything else ``welch``. Each of
+    those but ``paired`` is then checked by a second test, and the larger p-value stands.
 
     Examples
     --------
@@ -52,117 +56,93 @@ def differential_expression(
     ['F03', 'F01', 'F02']
     """
     cohort: Contrast | FollowUp
-    notes: list[str] = []
+    tests: FeatureTests
     if settings.test == "cox" or (settings.test is None and (design.time or design.event)):
-        cohort = follow_up(study, design)
-        name, test = "cox", _cox(cohort)
+        tests = CoxTests(cohort := follow_up(study, design))
     else:
         cohort = contrast(study, design, directed=settings.test != "anova")
-        name, test, notes = _group_test(cohort, settings.test)
-    values = cohort.study.values
-    step = max(1, _CHUNK_CELLS // (len(values) * (1 + cohort.covariates.shape[1])))
-    starts = range(0, values.shape[1], step)
-    parts = workers.map(lambda start: np.array(test(values[:, start : start + step])), starts, "Testing")
-    effect, statistic, p = np.hstack(list(parts))
-    untestable = np.isnan(p) | constant(values)
-    statistic[untestable] = p[untestable] = np.nan
-    if untestable.any():
-        notes.append(f"No p-value for {counted(untestable.sum(), 'feature')}: constant, or too few values.")
-    columns = {"effect": effect, "statistic": statistic, "p_value": p, "q_value": benjamini_hochberg(p)}
-    table = pd.DataFrame(columns, index=cohort.study.features.index).sort_values("p_value", kind="stable")
-    passed = int((table.q_value <= settings.max_q).sum())
-    count = max(passed, min(settings.min_selected or 0, int((~untestable).sum())))
-    if count > passed:
+        tests = GroupTests(cohort, settings.test, "student" if settings.as_published else "welch")
+    textbook = bool(settings.test) or settings.as_published
+    values, notes = tests.means(cohort.study.values), [*cohort.notes, *tests.notes]
+
+    def run(test: Callable[[Floats], Tested], values: Floats) -> pd.DataFrame:
+        step = max(1, _CHUNK_CELLS // (len(values) * (1 + cohort.nuisance.shape[1])))
+        starts = range(0, values.shape[1], step)
+        parts = workers.map(lambda start: np.array(test(values[:, start : start + step])), starts, "Testing")
+        effect, statistic, p = np.hstack(list(parts))
+        untestable = np.isnan(p) | constant(values)
+        statistic[untestable] = p[untestable] = np.nan
+        return pd.DataFrame({"effect": effect, "statistic": statistic, "p_value": p})
+
+    ids = cohort.study.features.index
+    table = run(tests.textbook if textbook else tests.cautious, values).set_axis(ids)
+    if textbook and tests.name != "paired":
+        cautious = run(tests.cautious, values).p_value.to_numpy()
+        notes += _out_of_range(tests.name, table.p_value, cautious, settings)
+    if (gappy := sometimes_detected(~np.isnan(values))).any():
+        detection = run(lambda part: tests.detection(part > 0), 1.0 - np.isnan(values[:, gappy]))
+        table = _with_detection(table, detection.set_axis(ids[gappy]), textbook)
+    table.insert(3, "q_value", benjamini_hochberg(table.p_value.to_numpy()))
+    table = table.sort_values("p_value", kind="stable")
+
+    significant = table[table.q_value <= settings.max_q]
+    if len(switched := significant.index[by_detection(significant)]):
         notes.append(
-            f"Only {counted(passed, 'feature')} reached q <= {settings.max_q:g}, "
+            f"In {counted(len(switched), 'significant feature')}, the evidence is whether it was detected at "
+            f"all: {listing(switched)}. See detection_effect in de.tsv."
+        )
+    if untestable := int(table.p_value.isna().sum()):
+        notes.append(f"No p-value for {counted(untestable, 'feature')}: constant, or too few values.")
+    count = max(len(significant), min(settings.min_selected or 0, len(table) - untestable))
+    if count > len(significant):
+        notes.append(
+            f"Only {counted(len(significant), 'feature')} reached q <= {settings.max_q:g}, "
             f"so the {count:,} best are selected."
         )
-    return ExpressionResult(name, cohort, table, list(table.index[:count]), (*cohort.notes, *notes))
+    return ExpressionResult(tests.name, cohort, table, list(table.index[:count]), tuple(notes))
 
 
-def benjamini_hochberg(p: Floats) -> Floats:
-    q = np.full(len(p), np.nan)
-    q[~np.isnan(p)] = false_discovery_control(p[~np.isnan(p)])
-    return q
+def _out_of_range(test: str, p: pd.Series, cautious: Floats, settings: Expression) -> list[str]:
+    """A note on the small p-values of a named test that the default test does not bear out."""
+    doubtful = (p <= 0.01) & (cautious > 10 * p) & (benjamini_hochberg(cautious) > settings.max_q)
+    if not doubtful.any():
+        return []
+    return [
+        f"The {test} test may be out of its range for {counted(doubtful.sum(), 'feature')}, as happens "
+        f"with a small group and skewed or sparse values: {listing(p[doubtful].sort_values().index, 3)}. A "
+        "more cautious test gives p-values over ten times as large. Leave out "
+        f"{'--test' if settings.test else '--as-published'} to use the default test."
+    ]
 
 
-def _means(values: Floats, unit: Ints) -> Floats:
-    """The mean of each unit's samples, for units numbered from 0."""
-    if np.array_equal(unit, np.arange(len(unit))):
-        return values
-    return np.asarray(pd.DataFrame(values).groupby(unit).mean().to_numpy())
+def _with_detection(table: pd.DataFrame, detection: pd.DataFrame, textbook: bool) -> pd.DataFrame:
+    """Join the p-values of level and of detection. A textbook test's own stay as they are."""
+    effect, p = detection.effect.reindex(table.index), detection.p_value.reindex(table.index)
+    joined = table.p_value.fillna(p)
+    if not textbook:
+        joined = np.fmin(joined, DETECTION_FACTOR * p)
+    decided = (joined < table.p_value) | table.p_value.isna()
+    z = -np.sign(effect) * ndtri(p / 2) + 0.0
+    return table.assign(
+        statistic=table.statistic.mask(decided, z),
+        p_value=joined,
+        detection_effect=effect,
+        detection_p_value=p,
+    )
 
 
-def _basis(covariates: Floats) -> Floats:
-    return np.asarray(orthonormal_basis(covariates) * np.sqrt(len(covariates)))
+def by_detection(table: pd.DataFrame) -> pd.Series:
+    """The features whose p-value comes from their detection more than from their level."""
+    detection = table.get("detection_p_value", np.inf)
+    return table.p_value >= detection * (1 - 1e-9)
 
 
-def _cox(cohort: FollowUp) -> Test:
-    _, first = np.unique(cohort.subjects, return_index=True)
-    time, event = cohort.time[first], cohort.event[first]
-    if (time[cohort.subjects] != cohort.time).any() or (event[cohort.subjects] != cohort.event).any():
-        raise InputError(
-            f"{cohort.study.sheet}: samples of one --pair subject differ in their time or event."
-        )
-    likelihood, others = cox_likelihood(time, event), _basis(_means(cohort.covariates, cohort.subjects))
-    return lambda values: statistics.regression_test(_means(values, cohort.subjects), likelihood, others)
+def direction(table: pd.DataFrame) -> pd.Series:
+    """+1 for a feature that is higher in the cases, or raises the hazard, -1 for the reverse, else NaN.
 
-
-def _group_test(cohort: Contrast, name: str | None) -> tuple[str, Test, list[str]]:
-    if len(cohort.levels) < 2:
-        raise InputError(
-            f"{cohort.study.sheet}: a test needs two groups, and there is only '{cohort.levels[0]}'."
-        )
-    cohort.require(2, "for a test")
-    units, unit = np.unique(np.column_stack([cohort.subjects, cohort.group]), axis=0, return_inverse=True)
-    subject, group = units.T
-    seen_twice = np.bincount(subject) > 1
-    pairs, singles = int(seen_twice.sum()), int((~seen_twice).sum())
-    covariates = _means(cohort.covariates, unit)
-    name = name or ("linear" if cohort.coding else "welch" if singles else "paired")
-    if cohort.coding and name not in ("linear", "anova", "logistic"):
-        raise InputError(f"--test {name} cannot adjust for --covariates. Use linear, anova or logistic.")
-    if name == "paired" and pairs < 2:
-        raise InputError(
-            "--test paired needs --pair, naming a column whose subjects are seen in both groups."
-        )
-
-    def sides(per_unit: Floats) -> Floats:
-        """Case and control arrays with a row for each subject."""
-        spread = np.full((len(cohort.levels), len(seen_twice), per_unit.shape[1]), np.nan)
-        spread[group, subject] = per_unit
-        return spread
-
-    def differences(per_unit: Floats) -> Floats:
-        return np.asarray(np.subtract(*sides(per_unit))[seen_twice])
-
-    def test(values: Floats) -> Tested:
-        values = _means(values, unit)
-        if name in ("student", "welch"):
-            return statistics.t_test(*sides(values), equal_variance=name == "student")
-        if name == "paired":
-            return statistics.paired_test(differences(values))
-        if name == "wilcoxon":
-            if pairs:
-                return statistics.signed_rank_test(differences(values))
-            return statistics.rank_sum_test(values[group == 0], values[group == 1])
-        if name == "logistic":
-            if (
-                pairs
-            ):  # The conditional likelihood of 1:1 pairs is that of their differences, with no intercept.
-                within = logistic_likelihood(np.ones(pairs, dtype=bool))
-                others = differences(_basis(covariates))
-                return statistics.regression_test(differences(values), within, others, centre=False)
-            others = np.column_stack([np.ones(len(group)), _basis(covariates)])
-            return statistics.regression_test(values, logistic_likelihood(group == 0), others)
-        effect, statistic, p = statistics.linear_test(
-            values, group, _basis(covariates), subject * (pairs > 0)
-        )
-        return effect, statistic**2 if name == "anova" and len(cohort.levels) == 2 else statistic, p
-
-    notes = []
-    if pairs and singles and name not in ("student", "welch"):
-        notes.append(
-            f"The test compares within {pairs:,} subjects; {singles:,} seen in one group add nothing."
-        )
-    return name, test, notes
+    An infinite effect is stored as NaN, and then the statistic has its sign.
+    """
+    effect = table.effect.fillna(table.get("statistic", np.nan))
+    if "detection_effect" in table:
+        effect = effect.mask(by_detection(table) & table.detection_effect.notna(), table.detection_effect)
+    return np.sign(effect)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import scipy  # which loads the slow scipy.stats only when it is used
 
 from netmarker.arrays import Floats, Ints
 from netmarker.indeed.standardise import NetworkData, correlation
@@ -35,8 +34,8 @@ class Network:
 
 
 def fit_network(values: Floats, penalty: float, association: str = "partial") -> Network:
-    """Sparse partial correlations or, with no use for the penalty, all Pearson or Spearman correlations."""
-    matrix = correlation(scipy.stats.rankdata(values, axis=0) if association == "spearman" else values)
+    """Sparse partial correlations or, with no use for the penalty, the plain correlations of all pairs."""
+    matrix = correlation(values)
     if association == "partial":
         return Network(*graphical_lasso(matrix, penalty).edges())
     keys = np.flatnonzero(~np.tri(len(matrix), dtype=bool))

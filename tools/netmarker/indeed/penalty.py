@@ -54,23 +54,22 @@ def choose_penalty(data: NetworkData, settings: Penalty, workers: Workers = SERI
     curves = {}
     for index, level in enumerate(levels):
         label = f"Choosing the penalty for '{level}'"
-        curves[level] = workers.remember(
-            label, Curve, partial(_curve, data, index, settings.seed, workers, label)
-        )
+        curves[level] = workers.remember(label, Curve, partial(_curve, data, index, settings, workers, label))
     lambdas = {level: curve.chosen for level, curve in curves.items()}
     if not settings.separate_lambdas:
         lambdas = dict.fromkeys(levels, float(f"{np.exp(np.log(list(lambdas.values())).mean()):.3g}"))
     return PenaltyChoice(lambdas, curves)
 
 
-def _curve(data: NetworkData, group: int, seed: int, workers: Workers, label: str) -> Curve:
+def _curve(data: NetworkData, group: int, settings: Penalty, workers: Workers, label: str) -> Curve:
     """Walk down the grid from the empty network until the loss has passed its first minimum."""
-    values, subjects = data.of_group(group), data.contrast.subjects[data.contrast.group == group]
+    values, subjects = data.of_group(group), data.used.subjects[data.used.group == group]
     # Repeats steady the choice. A loss summed over very many features is steady without them.
     repeats = 3 if len(data.features) <= 1000 else 1
-    rng, everyone = stream(seed, f"penalty {data.contrast.levels[group]}"), np.ones(len(values), dtype=bool)
-    draws = [assign_folds(everyone, subjects, FOLDS, rng) for _ in range(repeats)]
-    held_out = [folds == fold for folds in draws for fold in range(FOLDS)]
+    rng = stream(settings.seed, f"penalty {data.contrast.levels[group]}")
+    count = min(FOLDS, len(np.unique(subjects)))
+    draws = [assign_folds(np.ones(len(values), dtype=bool), subjects, count, rng) for _ in range(repeats)]
+    held_out = [folds == fold for folds in draws for fold in range(count)]
     with serial_blas():
         matrix = correlation(values)
     np.fill_diagonal(matrix, 0)
@@ -87,16 +86,17 @@ def _curve(data: NetworkData, group: int, seed: int, workers: Workers, label: st
                 break
     loss = np.mean(losses, axis=1)
     # Differences from the best λ cancel what a few outlying samples add to their fold at every λ.
-    excess = (np.array(losses) - losses[np.argmin(loss)]).reshape(len(loss), repeats, FOLDS)
+    best = 0 if settings.as_published else losses[np.argmin(loss)]
+    excess = (np.array(losses) - best).reshape(len(loss), repeats, count)
     return Curve(
-        np.array(lambdas[: len(loss)]), loss, np.sqrt(excess.var(axis=2, ddof=1).mean(axis=1) / FOLDS)
+        np.array(lambdas[: len(loss)]), loss, np.sqrt(excess.var(axis=2, ddof=1).mean(axis=1) / count)
     )
 
 
 def _held_out_loss(values: Floats, penalty: float, held_out: Bools) -> float:
     """tr(SΘ) − log det Θ, with Θ and the scaling from the other samples and S from the held-out ones."""
     train = values[~held_out]
-    fit = graphical_lasso(correlation(train), penalty, tolerance=10 * TOLERANCE)
+    fit = graphical_lasso(correlation(train - train.mean(axis=0)), penalty, tolerance=10 * TOLERANCE)
     # A feature that is all but constant without one fold must not swamp the loss.
     test = (values[held_out] - train.mean(axis=0)) / np.maximum(train.std(axis=0), values.std(axis=0) / 2)
     return float(np.vdot(test @ fit.precision, test) / len(test) - fit.log_det())

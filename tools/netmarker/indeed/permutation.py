@@ -2,22 +2,21 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
-import scipy  # which loads the slow scipy.stats only when it is used
 
 from netmarker.arrays import Floats
 from netmarker.errors import InputError
 from netmarker.indeed.networks import fit_network, pair_ids
+from netmarker.indeed.null import LabelNull
 from netmarker.indeed.standardise import NetworkData, require_network_size
 from netmarker.indeed.tally import Observed, Tally
-from netmarker.parallel import SERIAL, Workers, stream
+from netmarker.parallel import SERIAL, Workers, serial_blas, stream
 from netmarker.settings import Permutation
-from netmarker.study.relabel import Relabelling
-from netmarker.study.transforms import unit_columns
 
 MAX_DENSE_FEATURES = 5_000
 
@@ -27,7 +26,8 @@ class DifferentialNetwork:
     """``edges`` has a row for every pair with an edge in either group, the likeliest change first.
 
     ``statistic`` is the sum of squared deltas, and ``null`` its value in each permutation. ``exact``
-    says that every possible relabelling was tried.
+    says that every possible relabelling was tried. ``by_chance`` gives the number of edges expected under a
+    p-value if the networks do not differ.
     """
 
     edges: pd.DataFrame
@@ -35,6 +35,7 @@ class DifferentialNetwork:
     statistic: float
     null: Floats
     exact: bool
+    by_chance: Callable[[float], float]
 
 
 class PermutationTest:
@@ -42,7 +43,7 @@ class PermutationTest:
 
     Notes
     -----
-    The null ``labels`` permutes the group labels of values that were standardised within each group,
+    The null ``labels`` permutes the group labels of uncorrelated rows (see ``netmarker.indeed.null``),
     keeping each group's size and λ: it tests "the same edge in both groups". The null ``within-group``
     is that of Zuo et al. (2016), Methods 111, 12-20. It shuffles each feature on its own, and so tests
     "no edge in either group".
@@ -61,29 +62,27 @@ class PermutationTest:
     def __init__(
         self, data: NetworkData, lambdas: dict[str, float], settings: Permutation, workers: Workers = SERIAL
     ) -> None:
-        self._data, self._settings, self._workers = data, settings, workers
-        self._lambdas = [lambdas.get(level, 0.0) for level in data.contrast.levels]
-        self._values, self._is_case = data.values, data.contrast.is_case
         if settings.association != "partial":
             require_network_size(len(data.features), MAX_DENSE_FEATURES)
         if settings.association == "spearman":
-            self._values = np.empty_like(data.values)
-            for rows in (self._is_case, ~self._is_case):
-                self._values[rows] = unit_columns(scipy.stats.rankdata(data.values[rows], axis=0)) * np.sqrt(
-                    rows.sum()
-                )
-        self._relabelling = Relabelling(self._is_case, data.contrast.subjects)
-        exact = settings.null == "labels" and self._relabelling.count <= settings.permutations
-        self._listed = self._relabelling.others() if exact else None
-        self.permutations = self._relabelling.count - 1 if exact else settings.permutations
+            data = data.ranked()
+        self._data, self._settings, self._workers = data, settings, workers
+        self._lambdas = [lambdas.get(level, 0.0) for level in data.contrast.levels]
+        self._groups = [data.of_group(0), data.of_group(1)]
+        with serial_blas():
+            self._null = LabelNull(data) if settings.null == "labels" else None
+        self._listed, self.permutations = None, settings.permutations
+        if self._null and self._null.relabelling.count <= settings.permutations:
+            self._listed = self._null.relabelling.others()
+            self.permutations = len(self._listed)
         if not self.permutations:
             raise InputError(
-                f"{data.contrast.study.sheet}: no label can be exchanged, as the groups have no --pair "
-                "subjects with equally many samples. Keep one sample of each subject."
+                f"{data.contrast.study.sheet}: no label can be exchanged, as too few subjects of the two "
+                "groups share a batch. Join small batches, or leave out --batch."
             )
-        groups = zip((self._values[self._is_case], self._values[~self._is_case]), self._lambdas, strict=True)
+        groups = zip(self._groups, self._lambdas, strict=True)
         self._case, self._control = workers.map(lambda each: fit_network(*each, settings.association), groups)
-        self._observed = Observed(self._case - self._control)
+        self._observed = Observed(self._case - self._control, len(data.features))
 
     def run(self) -> DifferentialNetwork:
         return self.join([self.tally()])
@@ -95,12 +94,12 @@ class PermutationTest:
         return self._workers.accumulate(self._permute, indices, operator.add, empty, "Permutations")
 
     def _permute(self, index: int) -> Tally:
-        rng, is_case = stream(self._settings.seed, "permutation", index), self._is_case
-        if self._settings.null == "labels":
-            is_case = self._listed[index] if self._listed else self._relabelling.draw(rng)
-        groups = [self._values[is_case], self._values[~is_case]]
-        if self._settings.null == "within-group":
-            groups = [rng.permuted(values, axis=0) for values in groups]
+        rng = stream(self._settings.seed, "permutation", index)
+        if self._null:
+            is_case = self._listed[index] if self._listed else self._null.relabelling.draw(rng)
+            groups = self._null.draw(is_case, rng)
+        else:
+            groups = [rng.permuted(values, axis=0) for values in self._groups]
         case, control = (
             fit_network(values, penalty, self._settings.association)
             for values, penalty in zip(groups, self._lambdas, strict=True)
@@ -138,4 +137,5 @@ class PermutationTest:
             statistic=self._observed.sum,
             null=total.null_sums(),
             exact=self._listed is not None,
+            by_chance=partial(self._observed.by_chance, total),
         )

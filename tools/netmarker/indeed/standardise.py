@@ -1,15 +1,17 @@
 """From a contrast to the values that networks are fitted on, alike in both groups but for their network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from netmarker.arrays import Bools, Floats
+from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError, counted, listing
-from netmarker.parallel import serial_blas, stream
+from netmarker.indeed import evening
+from netmarker.parallel import serial_blas
 from netmarker.study.covariates import orthonormal_basis
 from netmarker.study.design import Contrast
-from netmarker.study.transforms import constant, mostly_missing, unit_columns
+from netmarker.study.transforms import constant, mostly_missing
 
 MAX_FEATURES = 25_000
 MIN_GROUP = 4
@@ -17,16 +19,28 @@ MIN_GROUP = 4
 
 @dataclass(frozen=True, eq=False)
 class NetworkData:
-    """Values standardised within each group, on the features that can enter the networks."""
+    """Values standardised within each group, on the features that can enter the networks.
+
+    Their rows are the samples of ``used``, which is ``contrast`` less any that were left out.
+    """
 
     contrast: Contrast
+    used: Contrast
     features: list[str]
     values: Floats
     left_out: dict[str, str]
     notes: tuple[str, ...]
 
     def of_group(self, index: int) -> Floats:
-        return np.asarray(self.values[self.contrast.group == index])
+        return np.asarray(self.values[self.used.group == index])
+
+    def ranked(self) -> "NetworkData":
+        """With ranks within each group in place of the values."""
+        values = np.empty_like(self.values)
+        for index in range(len(self.used.levels)):
+            unweighted = (self.of_group(index) / _weights(self.used, index)).round(12)
+            values[self.used.group == index] = pd.DataFrame(unweighted).rank()
+        return replace(self, values=_standardised(values, self.used))
 
 
 def require_network_size(features: int, limit: int = MAX_FEATURES) -> None:
@@ -37,20 +51,20 @@ def require_network_size(features: int, limit: int = MAX_FEATURES) -> None:
         )
 
 
-def network_data(contrast: Contrast) -> NetworkData:
-    """Even out floors and gaps, take out covariates, and standardise within each group.
+def network_data(contrast: Contrast, *, as_published: bool = False) -> NetworkData:
+    """Even the groups out, take out covariates and batches, and standardise within each group.
 
     Notes
     -----
     A detection floor, or a gap filled with the mean, weakens a feature's correlations. If one group had
     more of either, that alone would read as a changed network, so every group gets the largest share.
-    Covariates are taken out by one fit of ``feature ~ group + covariates``: a fit for each group leaves
-    a different error in each, which the permutations would not share.
+    The paper evens out nothing, and neither does ``as_published``.
     """
-    study = contrast.study
-    require_network_size(len(study.features))
+    require_network_size(len(contrast.study.features))
     contrast.require(MIN_GROUP, "for a network")
-    groups = [contrast.group == index for index in range(len(contrast.levels))]
+    even = len(contrast.levels) > 1 and not as_published
+    used = _comparable_samples(contrast) if even else contrast
+    study, groups = used.study, [used.group == index for index in range(len(used.levels))]
     values, ids = study.values.copy(), study.features.index
     reasons = np.full(len(ids), "", dtype=object)
 
@@ -58,25 +72,26 @@ def network_data(contrast: Contrast) -> NetworkData:
         reasons[(reasons == "") & mask] = reason
 
     zeros = np.zeros(values.shape, dtype=bool) if study.zeros is None else study.zeros
-    for level, rows in zip(contrast.levels, groups, strict=True):
+    for level, rows in zip(used.levels, groups, strict=True):
         drop(mostly_missing(values[rows]), f"mostly missing in '{level}'")
         drop(constant(values[rows]) | zeros[rows].all(axis=0), f"constant in '{level}'")
-    usable = np.flatnonzero(reasons == "")
-    gaps = int(np.isnan(values[:, usable]).sum())
-    floored = 0
-    if len(groups) > 1:
-        for index, feature in enumerate(usable):
-            floored += _even_floor(values[:, feature], zeros[:, feature], groups)
-            _even_gaps(values[:, feature], groups, index)
+    gaps, floored = int(np.isnan(values[:, reasons == ""]).sum()), 0
+    if even:
+        floor = evening.at_floor(values, zeros, groups)
+        drop(evening.rarely_detected(values, floor, groups), "too few values above its floor")
+        for index, feature in enumerate(np.flatnonzero(reasons == "")):
+            if floor[:, feature].any():
+                evening.even_floor(values[:, feature], floor[:, feature], groups)
+                floored += 1
+            evening.even_gaps(values[:, feature], groups, index)
         for rows in groups:
             drop(constant(values[rows]), "too few values above its floor")
-    with serial_blas():
-        values[:, reasons == ""] = _residuals(values[:, reasons == ""], contrast, groups)
+    values[:, reasons == ""] = _standardised(values[:, reasons == ""], used)
     for rows in groups:
         drop(~values[rows].any(axis=0), "wholly explained by the covariates")
 
     kept, left_out = reasons == "", dict(zip(ids[reasons != ""], reasons[reasons != ""], strict=True))
-    notes = [*contrast.notes]
+    notes = [*used.notes]
     for reason in dict.fromkeys(left_out.values()):
         names = ids[reasons == reason]
         notes.append(f"Left out of the networks, {reason}: {listing(names)}.")
@@ -91,62 +106,93 @@ def network_data(contrast: Contrast) -> NetworkData:
     if gaps:
         notes.append(f"Filled {counted(gaps, 'missing value')} with the group's mean, for the networks.")
     return NetworkData(
-        contrast, list(ids[kept]), np.ascontiguousarray(values[:, kept]), left_out, tuple(notes)
+        contrast, used, list(ids[kept]), np.ascontiguousarray(values[:, kept]), left_out, tuple(notes)
     )
 
 
-def _even_floor(values: Floats, zeros: Bools, groups: list[Bools]) -> bool:
-    """Censor one feature, in place, at the largest share of floor values that any group has."""
-    present = ~np.isnan(values)
-    floor = zeros if zeros.any() else values == values[present].min()
-    if floor.sum() < 2 and not zeros.any():
-        return False
-    shares = [floor[rows & present].mean() for rows in groups]
-    worst = groups[int(np.argmax(shares))] & present
-    # The step from the floor up to the lowest measured value is part of the feature's shape.
-    step = max(values[worst & ~floor].min(initial=np.inf) - values[worst & floor].mean(), 0)
-    if not np.isfinite(step):
-        values[:] = 0
-        return True
-    for rows in groups:
-        lowest_first = np.where(floor, -np.inf, values)[rows & present]
-        count = min(round(max(shares) * len(lowest_first)), len(lowest_first) - 1)
-        limit = np.partition(lowest_first, count)[count]
-        values[rows & present] = np.where(lowest_first < limit, limit - step, lowest_first)
-    return True
+def _comparable_samples(contrast: Contrast) -> Contrast:
+    """The contrast less its gross outliers and surplus samples, with a note on each."""
+    outlying = np.zeros(len(contrast.group), dtype=bool)
+    for index in range(len(contrast.levels)):
+        rows = contrast.group == index
+        found = evening.gross_outliers(contrast.study.values[rows])
+        outlying[rows] = found & (len(np.unique(contrast.subjects[rows][~found])) >= MIN_GROUP)
+    if outlying.any():
+        contrast = contrast.without(
+            outlying,
+            f"Left {counted(outlying.sum(), 'sample')} out of the networks, as far from the rest of the "
+            f"group in most features: {listing(contrast.study.samples.index[outlying], 10)}.",
+        )
+    surplus = evening.surplus_samples(contrast.group, contrast.subjects)
+    if surplus.any():
+        contrast = contrast.without(
+            surplus,
+            f"Left {counted(surplus.sum(), 'sample')} out of the networks at random, so that the groups' "
+            "subjects have similar numbers of samples.",
+        )
+    return contrast
 
 
-def _even_gaps(values: Floats, groups: list[Bools], index: int) -> None:
-    """Blank values of one feature at random, in place, until all groups miss the same share."""
-    missing = np.isnan(values)
-    if missing.any():
-        share = max(missing[rows].mean() for rows in groups)
-        luck = stream(0, "gaps", index).random(len(values))
-        for rows in groups:
-            candidates = np.flatnonzero(rows & ~missing)
-            more = round(share * rows.sum()) - missing[rows].sum()
-            values[candidates[np.argsort(luck[candidates])[:more]]] = np.nan
+def _weights(contrast: Contrast, group: int) -> Floats:
+    """A column of factors for a group's rows, by which every subject counts the same."""
+    subjects = contrast.subjects[contrast.group == group]
+    return np.asarray(1 / np.sqrt(np.bincount(subjects)[subjects, None]))
 
 
-def _residuals(values: Floats, contrast: Contrast, groups: list[Bools]) -> Floats:
-    covariates = orthonormal_basis(contrast.covariates)
-    for rows in groups:
-        values[rows] = np.nan_to_num(values[rows] - np.nanmean(values[rows], axis=0))
-        covariates[rows] -= covariates[rows].mean(axis=0)
-    values /= values.std(axis=0)
-    basis = orthonormal_basis(covariates)
-    values -= basis @ (basis.T @ values)
-    for rows in groups:
-        unit = unit_columns(values[rows])
-        # The standard deviation would shrink a group by its own outliers. Permuted groups would then be
-        # tamer than the real ones, and heavy tails would read as rewiring. This scale barely feels them.
-        values[rows] = unit / np.maximum(np.sqrt(np.abs(unit)).mean(axis=0) ** 2, 1e-10)
+def nuisance_basis(contrast: Contrast, group: int) -> Floats:
+    """An orthonormal basis of what is taken out of a group's rows: its mean, covariates and batches."""
+    terms = orthonormal_basis(contrast.nuisance[contrast.group == group])
+    return np.asarray(
+        np.linalg.qr(np.column_stack([np.ones(len(terms)), terms]) * _weights(contrast, group))[0]
+    )
+
+
+@serial_blas()
+def _standardised(values: Floats, contrast: Contrast) -> Floats:
+    """Each group's residuals from its own fit, in place. A feature with none becomes zeros."""
+    for group, level in enumerate(contrast.levels):
+        rows, basis, weights = (
+            contrast.group == group,
+            nuisance_basis(contrast, group),
+            _weights(contrast, group),
+        )
+        freedom = len(basis) - basis.shape[1]
+        if freedom < MIN_GROUP - 1:
+            raise InputError(
+                f"{contrast.study.sheet}: group '{level}' has {len(basis)} samples, too few for a network "
+                f"after adjusting for {counted(basis.shape[1] - 1, 'term')}. Use fewer covariates or batches."
+            )
+        centred = np.nan_to_num(values[rows] - np.nanmean(values[rows], axis=0))
+        centred *= weights / centred.std(axis=0)
+        residuals = centred - basis @ (basis.T @ centred)
+        scale = _robust_scale(residuals / weights, contrast.subjects[rows]) * np.sqrt(len(basis) / freedom)
+        values[rows] = residuals / np.where(scale > 1e-10, scale, np.inf)
     return values
 
 
-def correlation(values: Floats) -> Floats:
-    """The correlation matrix of standardised values, in which a constant feature stands alone."""
-    unit = unit_columns(values)
+def _robust_scale(residuals: Floats, subjects: Ints) -> Floats:
+    """The squared mean of √|residual|, which outliers barely move.
+
+    The standard deviation would shrink a group by its own outliers. Permuted groups would then be tamer
+    than the real ones, and heavy tails would read as rewiring. With repeated samples, the scales between
+    and within subjects are averaged by their degrees of freedom, so that a few subjects do not decide it.
+    """
+    _, subject, sizes = np.unique(subjects, return_inverse=True, return_counts=True)
+    overall: Floats = np.sqrt(np.abs(residuals)).mean(axis=0) ** 2
+    if sizes.max() == 1:
+        return overall
+    means, size = pd.DataFrame(residuals).groupby(subject).mean().to_numpy(), sizes[subject, None]
+    within = ((residuals - means[subject]) * np.sqrt(size / np.maximum(size - 1, 1)))[size[:, 0] > 1]
+    # Neither part may vanish, as it does for duplicates or for a feature that is flat within subjects.
+    parts = [np.maximum(np.sqrt(np.abs(part)).mean(axis=0) ** 2, overall / 10) for part in (means, within)]
+    share = len(sizes) / len(subjects)
+    return np.asarray(parts[0] ** share * parts[1] ** (1 - share))
+
+
+def correlation(rows: Floats) -> Floats:
+    """The correlation matrix of rows that need no centring. A feature of zeros stands alone."""
+    length = np.sqrt(np.einsum("ij,ij->j", rows, rows))
+    unit = rows / np.where(length > 1e-10, length, np.inf)
     matrix: Floats = unit.T @ unit
     np.fill_diagonal(matrix, 1)
     return matrix

@@ -5,13 +5,20 @@ values or does not vary.
 """
 
 import numpy as np
-from scipy import stats
+import scipy  # which loads the slow scipy.stats only when it is used
+from scipy.special import fdtrc, ndtr, stdtr
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.solvers.newton import Likelihood, maximise
 from netmarker.study.transforms import nan_median
 
 Tested = tuple[Floats, Floats, Floats]
+
+
+def more_cautious(first: Tested, second: Tested) -> Tested:
+    """The first test's effect, with the statistic and p-value of whichever gives the larger p-value."""
+    other = second[2] > first[2]
+    return first[0], np.where(other, second[1], first[1]), np.where(other, second[2], first[2])
 
 
 def _moments(values: Floats) -> tuple[Floats, Floats, Floats]:
@@ -50,7 +57,7 @@ def paired_test(differences: Floats) -> Tested:
 
 def _from_t(effect: Floats, error: Floats, freedom: Floats) -> Tested:
     t = np.where((error > 1e-12 * np.abs(effect)) & (freedom > 0), effect / error, np.nan)
-    return effect, t, 2 * stats.t.sf(np.abs(t), freedom)
+    return effect, t, 2 * stdtr(freedom, -np.abs(t))
 
 
 def rank_sum_test(case: Floats, control: Floats) -> Tested:
@@ -62,7 +69,7 @@ def rank_sum_test(case: Floats, control: Floats) -> Tested:
     for (m, n, is_exact), columns in _alike(np.column_stack([n1, n2, exact])):
         if m and n:
             method = "exact" if is_exact else "asymptotic"
-            statistic[columns], p[columns] = stats.mannwhitneyu(
+            statistic[columns], p[columns] = scipy.stats.mannwhitneyu(
                 case[:m, columns], control[:n, columns], method=method
             )
     return nan_median(case) - nan_median(control), statistic, p
@@ -77,8 +84,8 @@ def signed_rank_test(differences: Floats) -> Tested:
     for (n, is_exact), columns in _alike(np.column_stack([count, exact])):
         if n:
             method = "exact" if is_exact else "asymptotic"
-            p[columns] = stats.wilcoxon(nonzero[:n, columns], method=method, correction=True).pvalue
-    ranks = stats.rankdata(np.nan_to_num(np.abs(nonzero), nan=np.inf), axis=0)
+            p[columns] = scipy.stats.wilcoxon(nonzero[:n, columns], method=method, correction=True).pvalue
+    ranks = scipy.stats.rankdata(np.nan_to_num(np.abs(nonzero), nan=np.inf), axis=0)
     return nan_median(differences), (ranks * (nonzero > 0)).sum(axis=0), p
 
 
@@ -93,8 +100,13 @@ def _alike(keys: Ints) -> list[tuple[Ints, Bools]]:
 
 
 @np.errstate(invalid="ignore", divide="ignore")
-def linear_test(values: Floats, group: Ints, covariates: Floats, blocks: Ints) -> Tested:
-    """feature ~ block + covariates + group: t for two groups, else F with the range of the adjusted means."""
+def linear_test(
+    values: Floats, group: Ints, covariates: Floats, blocks: Ints, *, cautious: bool = False
+) -> Tested:
+    """feature ~ block + covariates + group: t for two groups, else F with the range of the adjusted means.
+
+    With ``cautious``, two groups are also tested with a residual variance each, as Welch's test does.
+    """
     present = ~np.isnan(values.T)[:, :, None]
     indicators = np.eye(group.max() + 1)[group, :-1]
     shared = np.hstack([indicators, covariates])
@@ -108,27 +120,43 @@ def linear_test(values: Floats, group: Ints, covariates: Floats, blocks: Ints) -
     y, terms = table[:, :, -1:], indicators.shape[1]
 
     def fit(x: Floats) -> tuple[Floats, Floats, Ints]:
+        """The matrix that turns values into coefficients, the squared residuals, and the rank."""
         scales, axes = np.linalg.eigh(x.transpose(0, 2, 1) @ x)
         inverse = (axes * np.where(scales > 1e-9, 1 / scales, 0)[:, None]) @ axes.transpose(0, 2, 1)
-        beta = inverse @ (x.transpose(0, 2, 1) @ y)
-        return beta[:, :, 0], np.square(y - x @ beta).sum(axis=(1, 2)), (scales > 1e-9).sum(axis=1)
+        solver = inverse @ x.transpose(0, 2, 1)
+        return solver, np.square(y - x @ (solver @ y))[:, :, 0], (scales > 1e-9).sum(axis=1)
 
-    (beta, residual, rank), (_, without, rank_without) = fit(table[:, :, :-1]), fit(table[:, :, terms:-1])
+    (solver, squares, rank), (_, squares_without, rank_without) = map(
+        fit, (table[:, :, :-1], table[:, :, terms:-1])
+    )
+    beta, residual, without = (solver @ y)[:, :, 0], squares.sum(axis=1), squares_without.sum(axis=1)
     tested, freedom = rank - rank_without, np.maximum(counts - 1, 0).sum(axis=(1, 2)) - rank
     f = np.maximum(without - residual, 0) / tested / (residual / freedom)
     f = np.where((tested > 0) & (freedom > 0) & (residual > 1e-20 * without), f, np.nan)
-    p = stats.f.sf(f, tested, freedom)
-    if terms == 1:
-        return np.where(tested > 0, beta[:, 0], np.nan), np.sign(beta[:, 0]) * np.sqrt(f), p
-    return np.ptp(np.pad(beta[:, :terms], ((0, 0), (0, 1))), axis=1), f, p
+    p = fdtrc(tested, freedom, f)
+    if terms > 1:
+        return np.ptp(np.pad(beta[:, :terms], ((0, 0), (0, 1))), axis=1), f, p
+    pooled = np.where(tested > 0, beta[:, 0], np.nan), np.sign(beta[:, 0]) * np.sqrt(f), p
+    if not cautious:
+        return pooled
+    leverage = np.einsum("fsk,fks->fs", table[:, :, :-1], solver) + 1 / np.maximum(counts, 1)[:, block, 0]
+    members = np.eye(2)[group[order]]
+    freedoms = ((1 - leverage) * present[:, :, 0]) @ members
+    variances = (squares @ members) / freedoms * (np.square(solver[:, 0]) @ members)
+    variance = variances.sum(axis=1)
+    satterthwaite = variance**2 / (variances**2 / freedoms).sum(axis=1)
+    return more_cautious(pooled, _from_t(beta[:, 0], np.sqrt(variance), satterthwaite))
 
 
 @np.errstate(invalid="ignore", divide="ignore")
-def regression_test(values: Floats, likelihood: Likelihood, others: Floats, *, centre: bool = True) -> Tested:
+def regression_test(
+    values: Floats, likelihood: Likelihood, others: Floats, *, centre: bool = True, cautious: bool = False
+) -> Tested:
     """Wald's test of a feature's coefficient, beside the terms ``others``.
 
     Where the coefficient is infinite, as for a feature that separates the groups, Wald's p-value would be
-    near 1. The likelihood ratio test takes its place, and the effect is NaN.
+    near 1. The likelihood ratio test takes its place, and the effect is NaN. With ``cautious``, it also
+    does wherever its p-value is the larger.
     """
     count, mean, _ = _moments(values)
     centred = values - mean * centre
@@ -138,10 +166,10 @@ def regression_test(values: Floats, likelihood: Likelihood, others: Floats, *, c
     fit = maximise(likelihood, x, present)
     beta, runaway = fit.coefficients[:, -1], ~fit.finite[:, -1]
     z = beta / fit.standard_errors[:, -1]
-    if runaway.any():
-        gain = (
-            fit.log_likelihood[runaway]
-            - maximise(likelihood, x[runaway, :, :-1], present[runaway]).log_likelihood
-        )
-        z[runaway] = np.sign(beta[runaway]) * np.sqrt(2 * np.where(gain > 1e-6, gain, np.nan))
-    return np.where(runaway, np.nan, beta / scale), z, 2 * stats.norm.sf(np.abs(z))
+    if (checked := runaway | cautious).any():
+        without = maximise(likelihood, x[checked, :, :-1], present[checked])
+        gain = (fit.log_likelihood[checked] - without.log_likelihood).clip(min=0)
+        ratio, wald = np.sqrt(2 * gain), np.abs(z[checked])
+        size = np.where(runaway[checked], np.where(gain > 1e-6, ratio, np.nan), np.minimum(ratio, wald))
+        z[checked] = np.sign(beta[checked]) * size
+    return np.where(runaway, np.nan, beta / scale), z, 2 * ndtr(-np.abs(z))

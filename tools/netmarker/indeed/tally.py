@@ -1,6 +1,8 @@
 """What is kept of permutations: whole-number counts, which add up to the same in any grouping."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from netmarker.indeed.networks import Network
 
 _TIE = 1e-9
 _BINS_PER_DOUBLING = 2048
+_WATCHED_KEYS = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +20,8 @@ class Tally:
 
     ``above`` and ``below`` count a pair's own permuted deltas at or past its observed one. ``pooled``
     counts those of any pair that are as large. ``exceeded`` counts sums of squared deltas at or above
-    the observed sum, and ``sums`` is their histogram, on a fixed and fine logarithmic grid.
+    the observed sum, and ``sums`` is their histogram, on a fixed and fine logarithmic grid. ``signs``
+    counts the positive and the negative deltas of an even sample of all pairs.
     """
 
     permutations: int
@@ -27,11 +31,12 @@ class Tally:
     pooled: Ints
     exceeded: int
     sums: dict[str, int]
+    signs: Ints
 
     @classmethod
     def empty(cls, keys: Ints) -> "Tally":
         none = np.zeros(len(keys), dtype=np.int64)
-        return cls(0, keys, none, none, none, 0, {})
+        return cls(0, keys, none, none, none, 0, {}, np.zeros(1, dtype=np.int64))
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -42,6 +47,7 @@ class Tally:
             self.pooled + other.pooled,
             self.exceeded + other.exceeded,
             self.sums | {name: self.sums.get(name, 0) + count for name, count in other.sums.items()},
+            self.signs + other.signs,
         )
 
     def on(self, keys: Ints, pairs: int) -> "Tally":
@@ -54,7 +60,7 @@ class Tally:
         place = np.searchsorted(self.keys, keys[known])
         counts = np.full((3, len(keys)), self.permutations) * np.array([[1], [1], [pairs]])
         counts[:, known] = self.above[place], self.below[place], self.pooled[place]
-        return Tally(self.permutations, keys, counts[0], counts[1], counts[2], self.exceeded, self.sums)
+        return replace(self, keys=keys, above=counts[0], below=counts[1], pooled=counts[2])
 
     def null_sums(self) -> Floats:
         """The permutations' sums of squared deltas, to 3 parts in 10,000, in rising order."""
@@ -65,8 +71,12 @@ class Tally:
 class Observed:
     """The observed differences, arranged for counting one permutation after another against them."""
 
-    def __init__(self, delta: Network) -> None:
+    def __init__(self, delta: Network, features: int) -> None:
         self.delta = delta
+        # A step that shares no factor with the number of features visits every feature equally often.
+        steps = count(-(-(features**2) // _WATCHED_KEYS))
+        self._step = next(step for step in steps if math.gcd(step, features) == 1)
+        self._watched = features**2 // self._step + 1
         self.sum = float(np.square(delta.weights).sum())
         self._order = np.argsort(np.abs(delta.weights), kind="stable")
         self._sizes = np.abs(delta.weights)[self._order] - _TIE
@@ -77,9 +87,20 @@ class Observed:
         counts[self._order] = len(weights) - np.searchsorted(np.sort(np.abs(weights)), self._sizes)
         return counts
 
+    def by_chance(self, total: Tally, max_p: float) -> float:
+        """How many pairs a permutation has with p < ``max_p``, on average.
+
+        A pair is in either tail of its own permutations equally often, but no more often than it has an edge.
+        """
+        tail = max(math.ceil(max_p * (total.permutations + 1) / 2 - _TIE) - 1, 0)
+        shares = np.minimum(total.signs / total.permutations, tail / (total.permutations + 1))
+        return self._step * math.fsum(shares)
+
     def count(self, permuted: Network) -> Tally:
         excess = permuted.at(self.delta.keys) - self.delta.weights
         total = float(np.square(permuted.weights).sum())
+        watched = (permuted.keys % self._step == 0) & (permuted.weights != 0)
+        signs = 2 * (permuted.keys[watched] // self._step) + (permuted.weights[watched] > 0)
         return Tally(
             permutations=1,
             keys=self.delta.keys,
@@ -88,4 +109,5 @@ class Observed:
             pooled=self.as_large(permuted.weights),
             exceeded=int(total >= self.sum * (1 - _TIE)),
             sums={str(round(np.log2(max(total, 1e-12)) * _BINS_PER_DOUBLING)): 1},
+            signs=np.bincount(signs, minlength=2 * self._watched),
         )

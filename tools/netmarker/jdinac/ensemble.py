@@ -8,9 +8,10 @@ import numpy as np
 from scipy.special import expit
 
 from netmarker.arrays import Bools, Floats, Ints
+from netmarker.errors import InputError
 from netmarker.jdinac.splits import Densities, Split
 from netmarker.parallel import SERIAL, Workers, stream
-from netmarker.settings import Kernel, Selection
+from netmarker.settings import FOLDS, Kernel, Selection
 from netmarker.solvers.l1 import Logistic, cross_validate
 from netmarker.study.design import Contrast
 from netmarker.study.folds import assign_folds
@@ -41,7 +42,12 @@ def fit_split(contrast: Contrast, densities: Densities, index: int, selection: S
     is_case, subjects, covariates = contrast.is_case[rows], contrast.subjects[rows], contrast.covariates[rows]
     ratios = split.log_ratios(values, contrast.is_case, values[rows], kernel)
     usable = np.ptp(ratios, axis=0) > LEAST_RANGE
-    count = len(rows) if selection.leave_one_out else selection.folds
+    count = len(rows) if selection.leave_one_out else selection.folds or FOLDS
+    if count == selection.folds and count > (available := len(np.unique(subjects))):
+        raise InputError(
+            f"--folds {count} is too many, as each model is fitted on half of the study: {available} "
+            "subjects. Give fewer folds, or --leave-one-out."
+        )
     tried = cross_validate(
         np.hstack([covariates, ratios[:, usable]]),
         Logistic(is_case),

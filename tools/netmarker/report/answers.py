@@ -1,18 +1,25 @@
 """The answers that open the report, mostly in the records' own sentences, and the facts of the study."""
 
+from typing import Any
+
 from netmarker.errors import counted
 from netmarker.report.content import Answer, Tone
 from netmarker.report.findings import Findings, Model
 from netmarker.report.names import Names
 from netmarker.report.steps import Step
 from netmarker.results.networks import global_verdict
-from netmarker.results.signature import NO_FIGURE
+from netmarker.results.performance import NO_FIGURE
 from netmarker.validation.concordance import metric_name
 
 LEADING = 10
 # Sentences that the report says elsewhere, or says again with labels in place of ids.
 _RESTATED = ("Samples used:", "Top features by", "Heaviest edges:")
-_RIVALS = {"p_value": "p-values", "degree": "degree", "random": "random sets"}
+_RIVALS = {
+    "p_value": "p-values",
+    "degree": "degree",
+    "published": "the published score",
+    "random": "random sets",
+}
 _COMPARING = ("The network ranking beat", "Every ranking's top", "In the same folds")
 
 
@@ -73,7 +80,7 @@ def _leaders(findings: Findings, names: Names) -> Answer | None:
     table = ranking.tables["ranking.tsv"]
     how = "They rank highest by activity score: a feature's own evidence plus that of its neighbours."
     if not ranking["edges"]:
-        how = "No edge passed the threshold, so this is only the ranking by p-value."
+        how = "The network adds nothing here: these are the features with the smallest p-values."
     elif not networks_differ(findings):
         how += " The networks were not shown to differ, so treat this order with caution."
     verdict = ", ".join(names.full[feature] for feature in table.feature[:LEADING])
@@ -118,28 +125,46 @@ def _prediction(findings: Findings, model: Model) -> Answer:
     ]
     which = model.title[0].lower() + model.title[1:] if model.title[1].islower() else model.title
     question = f"Does the {which} predict in independent samples?"
+    if step.settings.get("covariates"):
+        question = f"Do the features of the {which} add to the covariates in independent samples?"
+    metrics = test or (folds.record if folds else None)
+    if not metrics:
+        return Answer(question, "Not tested.", "neutral", lines)
     # With few shuffles p cannot fall to 0.05, and only one that matched the real run is a warning.
     doubted = shuffled and shuffled["p_value"] > max(0.05, 1 / (len(shuffled["shuffled"]) + 1))
-    if test:
-        metric = "auc" if "auc" in test else "concordance"
-        figure = f"{metric_name(metric)} {test[metric]:.2f}, where chance is 0.5"
-        low, high = test[f"{metric}_interval"]
-        if high is not None and high < 0.5:
-            return Answer(question, f"No, it does worse than chance: {figure}.", "no", lines)
-        if low is None or low <= 0.5:
-            return Answer(question, f"Not clearly: {figure}.", "no", lines)
-        if doubted:
-            return Answer(
-                question, f"Perhaps: {figure}, but shuffled outcomes can do as well.", "neutral", lines
-            )
-        weak = test[metric] < 0.7
-        return Answer(
-            question, f"{'Weakly' if weak else 'Yes'}: {figure}.", "neutral" if weak else "yes", lines
+    word, tone, reason = _verdict(metrics, bool(step.settings.get("covariates")))
+    if tone != "no" and doubted:
+        word, tone, reason = "Perhaps", "neutral", f"{reason}, but shuffled outcomes can do as well"
+    if not test:
+        word, tone = (
+            ("Cross-validated only", "neutral") if tone != "no" else (f"{word} in cross-validation", tone)
         )
-    if folds:
-        figure = f"{metric_name(folds['metric'])} {folds[folds['metric']]:.2f}, where chance is 0.5"
-        return Answer(question, f"Cross-validated only: {figure}.", "neutral", lines)
-    return Answer(question, "Not tested.", "neutral", lines)
+    return Answer(question, f"{word}: {reason}.", tone, lines)
+
+
+def _verdict(metrics: dict[str, Any], adjusted: bool) -> tuple[str, Tone, str]:
+    """A word for how a model did, its tone, and the numbers behind it."""
+    metric = "auc" if "auc" in metrics else "concordance"
+    value = f"{metric_name(metric)} {metrics[metric]:.2f}"
+    against_chance = f"{value}, where chance is 0.5"
+    if f"{metric}_interval" not in metrics:
+        return "No interval", "neutral", against_chance
+    low, high = metrics[f"{metric}_interval"]
+    if high is not None and high < 0.5:
+        return "No, it does worse than chance", "no", against_chance
+    better = low is not None and low > 0.5
+    if "added" in metrics:
+        reason = f"{value}, where the covariates alone reach {metrics['baseline']:.2f}"
+        return (
+            ("Yes", "yes", reason)
+            if better and metrics["added"]["low"] > 0
+            else ("Not clearly", "no", reason)
+        )
+    if not better:
+        return "Not clearly", "no", against_chance
+    if adjusted:
+        return "These results cannot tell", "neutral", f"{value}, but the covariates alone were not tried"
+    return ("Weakly", "neutral", against_chance) if metrics[metric] < 0.7 else ("Yes", "yes", against_chance)
 
 
 def _rivals(findings: Findings, model: Model) -> Answer | None:
@@ -183,6 +208,8 @@ def study_facts(findings: Findings) -> list[tuple[str, str]]:
             facts.append(("Risk groups", meaning))
         if settings.get("covariates"):
             facts.append(("Adjusted for", ", ".join(settings["covariates"])))
+        if settings.get("batch"):
+            facts.append(("Batches taken out", settings["batch"]))
         if step.role == "de-test":
             facts.append(("Features tested", f"{step['tested']:,} of {step['features']:,}"))
         if step.role in ("glasso-fit", "perm-diffnet"):

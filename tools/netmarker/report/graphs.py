@@ -8,12 +8,11 @@ import pandas as pd
 
 from netmarker.errors import counted
 from netmarker.report.findings import Findings
-from netmarker.report.methods import edge_rule
+from netmarker.report.methods import edge_limits
 from netmarker.report.names import Names, printable, shortened
 from netmarker.report.palette import CASE, CASE_PALE, CONTROL, CONTROL_PALE, GREEN, GREY, PALE, PURPLE
 from netmarker.report.tables import association, cell_text, tested_groups, undirected
-from netmarker.results.networks import SIGNIFICANT_Q
-from netmarker.settings import Activity
+from netmarker.settings import SIGNIFICANT_Q, Activity
 
 EXPLORED_EDGES = 20_000
 
@@ -72,20 +71,24 @@ def own_evidence(findings: Findings, table: pd.DataFrame) -> tuple[pd.Series, di
 def differential_graph(findings: Findings) -> Graph | None:
     """INDEED's network, from the edges, the ranking or both."""
     test, ranking = findings.step("perm-diffnet"), findings.step("activity-score")
-    rule = edge_rule(ranking) if ranking else f"p < {Activity.max_edge_p}"
+    limits = edge_limits(ranking) if ranking else Activity(test.settings.get("max_edge_p") if test else None)
+    usual = 1
     if test:
         edges = test.tables["edges.tsv"]
-        limits = ranking.settings if ranking else vars(Activity())
-        by_p = limits["max_edge_q"] is None
-        candidate = edges.p_value < limits["max_edge_p"] if by_p else edges.q_value <= limits["max_edge_q"]
+        by_q = limits.max_edge_q is not None
+        max_q = SIGNIFICANT_Q if limits.max_edge_q is None else limits.max_edge_q
+        significant = edges.q_value <= max_q
+        candidate = (edges.p_value < limits.candidate_p) | (significant & by_q)
+        # With no significant edge, the candidates are drawn, and called so.
+        usual = 2 if by_q and significant.any() else 1
         edges = edges.assign(
             strength=edges.delta.abs(),
             colour=np.where(edges.delta > 0, PURPLE, GREEN),
-            level=candidate * (1 + (edges.q_value <= SIGNIFICANT_Q)),
+            level=candidate * (1 + significant),
         ).sort_values("strength", ascending=False, kind="stable")
         case = shortened(test["case"], 18)
         key = {PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"}
-        levels = ["All edges", f"Candidates ({rule})", f"Significant too (q ≤ {SIGNIFICANT_Q})"]
+        levels = ["All edges", f"Candidates (p < {limits.candidate_p:g})", f"Significant (q ≤ {max_q:g})"]
         details = {"pcor_case": test["case"], "pcor_control": test["control"], "p_value": "p", "q_value": "q"}
     elif ranking:
         table = ranking.tables["ranking.tsv"]
@@ -95,7 +98,7 @@ def differential_graph(findings: Findings) -> Graph | None:
         edges = pd.DataFrame(pairs, columns=["feature_a", "feature_b"]).assign(
             strength=1.0, colour=GREY, level=1
         )
-        key, levels, details = {}, ["All edges", f"Candidates ({rule})"], {}
+        key, levels, details = {}, ["All edges", f"Neighbours ({limits.rule.replace('<=', '≤')})"], {}
     else:
         return None
     if ranking:
@@ -107,9 +110,11 @@ def differential_graph(findings: Findings) -> Graph | None:
         ]
         nodes = table.assign(size=table.activity_score, colour=colours, about=about).set_index("feature")
     else:
-        nodes, node_key = _by_degree(edges, edges.level > 0), {}
+        nodes, node_key = _by_degree(edges, edges.level >= usual), {}
     size = "activity score" if ranking else "number of edges"
-    return Graph(nodes, edges, node_key, key, size, f"change in {association(findings)}", levels, 1, details)
+    return Graph(
+        nodes, edges, node_key, key, size, f"change in {association(findings)}", levels, usual, details
+    )
 
 
 def pair_graph(findings: Findings) -> Graph | None:

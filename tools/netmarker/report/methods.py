@@ -7,7 +7,8 @@ from netmarker import __version__
 from netmarker.errors import counted
 from netmarker.report.findings import Findings
 from netmarker.report.steps import Step
-from netmarker.results.networks import SIGNIFICANT_Q
+from netmarker.results.expression import CAUTIOUS
+from netmarker.settings import FOLDS, SIGNIFICANT_Q, Activity
 
 _WORKS = {
     "Benjamini and Hochberg 1995": "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a "
@@ -20,6 +21,8 @@ _WORKS = {
     "Ji et al. 2017": "Ji J, He D, Feng Y, He Y, Xue F, Xie L (2017). JDINAC: joint density-based "
     "non-parametric differential interaction network analysis and classification using high-dimensional "
     "sparse omics data. Bioinformatics 33, 3080-3087.",
+    "Theil 1965": "Theil H (1965). The analysis of disturbances in regression analysis. J Am Stat Assoc 60, "
+    "1067-1079.",
     "Tibshirani 1996": "Tibshirani R (1996). Regression shrinkage and selection via the lasso. J R Stat Soc "
     "B 58, 267-288.",
     "Tibshirani 1997": "Tibshirani R (1997). The lasso method for variable selection in the Cox model. Stat "
@@ -44,6 +47,7 @@ _PREPARATION = {
     "horizon": "Patients with an event by time {:g} formed the high-risk group, and those followed past it "
     "the low-risk group.",
     "covariates": "The analysis was adjusted for {}.",
+    "batch": "Batches (column '{}') were adjusted for as levels, and took no part in any prediction.",
     "pair": "Samples of one subject (column '{}') were treated as related, and never split across folds.",
 }
 _SPELT_OUT = {
@@ -111,10 +115,13 @@ def _spelt(name: str, value: Any) -> Any:
 def _expression(findings: Findings) -> list[str]:
     if not (step := findings.step("de-test")):
         return []
+    test = (CAUTIOUS if step.get("cautious") else _TESTS).get(step["test"], step["test"])
     sentences = [
-        f"Each feature was tested on its own by {_TESTS.get(step['test'], step['test'])}, and q-values "
-        "control the false discovery rate (Benjamini and Hochberg 1995)."
+        f"Each feature was tested on its own by {test}, and q-values control the false discovery rate "
+        "(Benjamini and Hochberg 1995)."
     ]
+    if "detection_p_value" in step.tables["de.tsv"]:
+        sentences.append("Features with missing values were also tested on whether they were detected.")
     networks = findings.step("perm-diffnet", "glasso-fit")
     if networks and step["test"] == "cox":
         selected = step.tables["de.tsv"].feature[: step["selected"]]
@@ -139,10 +146,11 @@ def _networks(findings: Findings) -> list[str]:
     if any(note.startswith("Censored") for note in step["notes"]):
         sentences.append("Features with values tied at a floor were censored at one share in all groups.")
     if step.get("lambda_cv"):
+        errors = "" if step.settings.get("as_published") else ", with errors from paired differences"
         shared = "" if step.settings.get("separate_lambdas") else "the geometric mean of "
         sentences.append(
             f"The penalty is {shared}the groups' own choices by five-fold cross-validation and the "
-            "one-standard-error rule, with errors from paired differences."
+            f"one-standard-error rule{errors}."
         )
     return sentences
 
@@ -151,6 +159,8 @@ def _permutations(findings: Findings) -> list[str]:
     if not (step := findings.step("perm-diffnet")):
         return []
     null = "of the group labels" + ", keeping each subject's samples together" * bool(step.settings["pair"])
+    if "candidate_edges_by_chance" in step.record:  # Older records permuted the centred samples themselves.
+        null += ", after turning each group's samples into uncorrelated residuals (Theil 1965)"
     if step.settings["null"] != "labels":
         null = (
             "of each feature within its group, which tests for no edge in either group and not for a change"
@@ -164,10 +174,9 @@ def _permutations(findings: Findings) -> list[str]:
     ]
 
 
-def edge_rule(step: Step) -> str:
+def edge_limits(step: Step) -> Activity:
     """Which edges made neighbours in a ranking."""
-    p, q = step.settings["max_edge_p"], step.settings["max_edge_q"]
-    return f"p < {p:g}" if q is None else f"q ≤ {q:g}"
+    return Activity(step.settings["max_edge_p"], step.settings["max_edge_q"])
 
 
 def _activity(findings: Findings) -> list[str]:
@@ -175,7 +184,8 @@ def _activity(findings: Findings) -> list[str]:
         return []
     return [
         "Features were ranked by INDEED's activity score (Zuo et al. 2016): the absolute z-score of a "
-        f"feature's own p-value plus those of its neighbours, across edges with {edge_rule(step)}."
+        f"feature's own p-value plus those of its neighbours, across edges with "
+        f"{edge_limits(step).rule.replace('<=', '≤')}."
     ]
 
 
@@ -202,7 +212,7 @@ def _model(step: Step) -> list[str]:
     settings, survival = step.settings, step["executable"] == "survival-eval"
     if step.applied:
         return ["A saved model was applied to new samples without refitting.", *_judging(step)]
-    folds = "leave-one-out" if settings["leave_one_out"] else f"{settings['folds']}-fold"
+    folds = "leave-one-out" if settings["leave_one_out"] else f"{settings['folds'] or FOLDS}-fold"
     rule = "least deviance" if settings["lambda_rule"] == "min" else "one-standard-error rule"
     penalty = f"with the penalty chosen by {folds} cross-validation ({rule})"
     if step.role == "jdinac-model":
@@ -237,19 +247,24 @@ def _judging(step: Step) -> list[str]:
         )
     else:
         how = (
-            "the area under the ROC curve (AUC; interval by DeLong et al. 1988). Samples with a probability "
-            f"above {step['cutoff']:.2g} were called {step['case']}."
+            "the area under the ROC curve (AUC; interval by DeLong et al. 1988, widened in a small cohort). "
+            f"Samples with a probability above {step['cutoff']:.2g} were called {step['case']}."
         )
     sentences = [f"The model was judged on an independent cohort, {scale}, by {how}"]
+    if step.settings.get("batch"):
+        sentences.append("Test samples were compared within batches.")
+    if "added" in step["test"]:
+        sentences.append("What the features add is its lead over a model on the covariates alone.")
     if rivals := [row["ranking"] for row in step.get("comparison") or []]:
         words = {
             "p_value": "the top features by p-value",
             "degree": "the top features by degree",
+            "published": "the top features by the activity score as published, across edges with p < 0.05",
             "random": counted(step.settings["random_sets"], "random set") + " of the same size",
         }
         sentences.append(
             f"For comparison it was also fitted to {'; '.join(words[name] for name in rivals)}. One ranking "
-            "beat another only if the 95% paired bootstrap interval of their difference excluded 0."
+            "beat another only if the 95% paired interval of their difference excluded 0."
         )
     return sentences
 
@@ -265,7 +280,8 @@ def _repeats(findings: Findings) -> list[str]:
             )
         elif step["executable"] == "y-randomise":
             times = counted(len(step["shuffled"]), "time")
-            sentences.append(f"{chain} was repeated {times} with the training outcomes shuffled.")
+            together = ", each with its covariates" if "baseline" in step["observed"] else ""
+            sentences.append(f"{chain} was repeated {times} with the training outcomes shuffled{together}.")
     return sentences
 
 

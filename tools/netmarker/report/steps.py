@@ -67,7 +67,7 @@ _KEYS: dict[str, dict[str, Any]] = {
         "significant_edges": int,
     },
     "activity-score": {
-        "settings": {"max_edge_p": _NUMBER, "max_edge_q": _NUMBER | None},
+        "settings": {"max_edge_p": _NUMBER | None, "max_edge_q": _NUMBER | None},
         "global_p": _NUMBER | None,
         "top": int,
         "edges": int,

@@ -11,6 +11,7 @@ from netmarker.report.names import Names, printable
 _NAME_COLUMNS = {"feature": "name", "feature_a": "name_a", "feature_b": "name_b"}
 _PAIR = {"feature_a": "Feature A", "feature_b": "Feature B"}
 _TESTED = {"p_value": "p", "q_value": "q"}
+_DETECTION = {"detection_effect": "Detection effect", "detection_p_value": "Detection p"}
 _SCORES = {"score": "Score", "marginal_score": "From levels", "dependence_score": "From relation"}
 _SCORE_PARTS = (
     "The score says how well a pair's joint density tells the groups apart. It is split into what the two "
@@ -96,6 +97,7 @@ def feature_tables(findings: Findings, names: Names) -> list[Table]:
             "effect": "Effect",
             "degree": "Degree",
             "de_rank": "Rank by p",
+            "published_rank": "Rank as published",
         },
         names,
     )
@@ -104,7 +106,7 @@ def feature_tables(findings: Findings, names: Names) -> list[Table]:
         "Each feature on its own",
         f"Effect: {effect_meaning(findings)}. The q-value allows for testing many features.",
         findings.table("de.tsv"),
-        {"feature": "Feature", "effect": "Effect", "statistic": "Statistic", **_TESTED},
+        {"feature": "Feature", "effect": "Effect", "statistic": "Statistic", **_TESTED, **_DETECTION},
         names,
     )
     return ranking + expression

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from netmarker.errors import InputError, listing, suggestion
-from netmarker.indeed.expression import ExpressionResult, benjamini_hochberg
+from netmarker.indeed.expression import ExpressionResult
 from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.study import cohort_figures, cohort_line
 from netmarker.results.tables import number_column, tsv
 from netmarker.settings import Expression
+from netmarker.study.detection import benjamini_hochberg
 from netmarker.study.readers import read_table
 
 # Ours, DESeq2's, limma's and edgeR's names, in lower case without punctuation.
@@ -20,10 +21,19 @@ _NAMES = {
     "p_value": ("pvalue", "pval", "p", "pvalues"),
     "q_value": ("qvalue", "padj", "adjpval", "fdr"),
     "effect": ("effect", "log2foldchange", "logfc", "log2fc"),
+    "statistic": ("statistic", "stat", "t"),
+    "detection_effect": ("detectioneffect",),
+    "detection_p_value": ("detectionpvalue",),
 }
 
 
 _NAMED_AFTER = ("student", "welch", "wilcoxon", "cox")
+CAUTIOUS = {
+    "welch": "the larger p-value of Welch's and Student's t-tests",
+    "linear": "a linear model, with the larger p-value from a pooled variance and from one for each group",
+    "cox": "Cox regression, with the larger p-value of the Wald and likelihood ratio tests",
+}
+"""What each default test does beyond its textbook form."""
 
 
 def expression_table(result: ExpressionResult) -> bytes:
@@ -32,6 +42,8 @@ def expression_table(result: ExpressionResult) -> bytes:
 
 def expression_result(result: ExpressionResult, settings: Expression, provenance: Provenance) -> Result:
     tested, significant = result.table.p_value.count(), (result.table.q_value <= settings.max_q).sum()
+    cautious = result.test in CAUTIOUS and not (settings.test or settings.as_published)
+    named = f"{result.test.title() if result.test in _NAMED_AFTER else result.test} test"
     files = {
         "de.tsv": expression_table(result),
         "selected.txt": "".join(f"{feature}\n" for feature in result.selected).encode(),
@@ -39,6 +51,7 @@ def expression_result(result: ExpressionResult, settings: Expression, provenance
     figures = {
         "study": cohort_figures(result.cohort),
         "test": result.test,
+        "cautious": cautious,
         "features": len(result.table),
         "tested": tested,
         "significant": significant,
@@ -47,7 +60,7 @@ def expression_result(result: ExpressionResult, settings: Expression, provenance
     summary = [
         cohort_line(result.cohort),
         f"On their own, {significant:,} of {tested:,} features have q <= {settings.max_q:g} "
-        f"({result.test.title() if result.test in _NAMED_AFTER else result.test} test).",
+        f"({CAUTIOUS[result.test] if cautious else named}).",
     ]
     return recorded("de-test", provenance.using(settings).noting(result.notes), figures, files, summary)
 
@@ -76,7 +89,7 @@ def read_pvalues(path: Path, features: Collection[str], p_column: str | None = N
     if (repeated := ids[known & ids.duplicated()]).size:
         raise InputError(f"{path.name}: duplicate ids {listing(repeated.unique())}. Keep one row for each.")
     columns = {
-        ours: number_column(table, name, path, probability=ours != "effect")
+        ours: number_column(table, name, path, probability=ours.endswith("_value"))
         for ours, name in found.items()
         if name is not None
     }

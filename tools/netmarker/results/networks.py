@@ -1,6 +1,7 @@
 """The files of glasso-fit and perm-diffnet."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ from netmarker.indeed.standardise import NetworkData
 from netmarker.results.record import Provenance, Result, digest, read_record, recorded
 from netmarker.results.study import cohort_figures, cohort_line
 from netmarker.results.tables import number_column, require_columns, tsv
-from netmarker.settings import Activity
+from netmarker.settings import SIGNIFICANT_Q, Activity
+from netmarker.study.detection import benjamini_hochberg
 from netmarker.study.readers import read_table
 
-SIGNIFICANT_Q = 0.1
 PAPERS_NULL = (
     "The paper's null is 'no edge in either group', so its p-values do not show that the networks differ."
 )
@@ -69,7 +70,7 @@ def read_lambdas(path: Path, data: NetworkData, provenance: Provenance) -> dict[
     record = read_record(path, "glasso-fit")
     differing = [
         f"--{name}"
-        for name in ("transform", "normalise", "covariates")
+        for name in ("transform", "normalise", "covariates", "batch")
         if record["settings"].get(name) != provenance.settings.get(name)
     ]
     if differing or record.get("study_key") != _study_key(data):
@@ -85,7 +86,7 @@ def global_verdict(global_p: float) -> str:
         return f"The networks differ between the groups (global p = {global_p:.2g})."
     return (
         f"There is no evidence that the networks differ between the groups (global p = {global_p:.2g}), so "
-        "the candidate edges and the ranking that rests on them may be chance."
+        "the candidate edges, and any ranking that rests on them, may be chance."
     )
 
 
@@ -93,10 +94,9 @@ def diffnet_result(
     data: NetworkData, lambdas: dict[str, float], network: DifferentialNetwork, provenance: Provenance
 ) -> Result:
     edges, settings = network.edges, provenance.settings
-    candidates, significant = (
-        (edges.p_value < Activity.max_edge_p).sum(),
-        (edges.q_value <= SIGNIFICANT_Q).sum(),
-    )
+    max_p = Activity(settings["max_edge_p"]).candidate_p
+    candidates, significant = (edges.p_value < max_p).sum(), (edges.q_value <= SIGNIFICANT_Q).sum()
+    by_chance = round(network.by_chance(max_p))
     figures = {
         "global_p": network.global_p,
         "case": data.contrast.levels[0],
@@ -106,6 +106,7 @@ def diffnet_result(
         "exact": network.exact,
         "edges": len(edges),
         "candidate_edges": candidates,
+        "candidate_edges_by_chance": by_chance,
         "significant_edges": significant,
         **_data_figures(data),
         "global_statistic": network.statistic,
@@ -118,26 +119,33 @@ def diffnet_result(
         notes.append(
             f"There are only {len(network.null) + 1:,} ways to relabel the samples, and all were tried."
         )
-    if len(network.null) < 40:
-        notes.append(f"With {len(network.null)} permutations no edge can reach p < 0.05.")
+    if 2 / (len(network.null) + 1) >= max_p:
+        notes.append(f"With {len(network.null)} permutations no edge can reach p < {max_p:g}.")
     if edges.empty:
         notes.append("Both networks are empty at this penalty.")
     summary = [
         cohort_line(data.contrast),
         verdict,
-        f"Of {len(edges):,} edges in either group, {candidates:,} rate as candidates "
-        f"(p < {Activity.max_edge_p}) and {significant:,} as significant (q <= {SIGNIFICANT_Q}).",
+        f"Of {len(edges):,} edges in either group, {significant:,} are significant (q <= {SIGNIFICANT_Q}) "
+        f"and {candidates:,} are candidates (p < {max_p:g}), where chance alone would give about "
+        f"{by_chance:,}.",
     ]
     return recorded("perm-diffnet", provenance.noting(notes), figures, {"edges.tsv": tsv(edges)}, summary)
 
 
-def read_network(
-    path: Path, given: Path | None, settings: Activity
-) -> tuple[pd.DataFrame, list[str], float | None, tuple[str, ...]]:
-    """A table of edges, the features that entered its networks, the global p-value, and notes.
+@dataclass(frozen=True, eq=False)
+class StoredNetwork:
+    """A table of edges, and what its record says: the features in and out of the networks, and global p."""
 
-    The last three come from perm-diffnet's record: the one given, or else the one written beside the table.
-    """
+    edges: pd.DataFrame
+    features: list[str]
+    left_out: list[str]
+    global_p: float | None
+    notes: tuple[str, ...]
+
+
+def read_network(path: Path, given: Path | None, settings: Activity) -> StoredNetwork:
+    """The edges with perm-diffnet's record: the one given, or else the one written beside the table."""
     beside = given or path.with_name("perm-diffnet.json")
     record = read_record(beside, "perm-diffnet") if beside.exists() else None
     if record and record["outputs"]["edges.tsv"] == digest(path):
@@ -145,14 +153,20 @@ def read_network(
         edges = pd.read_table(
             path, dtype=kinds, na_filter=False, float_precision="round_trip", compression=None
         )
-        notes = (PAPERS_NULL,) if record["settings"]["null"] == "within-group" else ()
-        return edges, record["features"], record["global_p"], notes
+        notes = [PAPERS_NULL] if record["settings"]["null"] == "within-group" else []
+        return StoredNetwork(
+            edges, record["features"], list(record["left_out"]), record["global_p"], tuple(notes)
+        )
     if given:
         raise InputError(f"{given.name} is not the record of {path.name}. Give both from one run, unchanged.")
     edges = read_table(path)
-    needed = ["feature_a", "feature_b", "p_value" if settings.max_edge_q is None else "q_value"]
+    by_q = settings.max_edge_q is not None
+    needed = ["feature_a", "feature_b", "q_value" if by_q and "q_value" in edges else "p_value"]
     require_columns(edges, needed, path, "perm-diffnet")
     for name in edges.columns.intersection(_EDGE_NUMBERS):
         edges[name] = number_column(edges, name, path, probability=name.endswith("_value"))
-    note = "Without --diffnet, only features with an edge are ranked, and the global test is not known."
-    return edges, sorted({*edges.feature_a, *edges.feature_b}), None, (note,)
+    notes = ["Without --diffnet, only features with an edge are ranked, and the global test is not known."]
+    if by_q and "q_value" not in edges:
+        edges["q_value"] = benjamini_hochberg(edges.p_value.to_numpy())
+        notes.append("The edges have no q-values, so these were computed from the p-values that are listed.")
+    return StoredNetwork(edges, sorted({*edges.feature_a, *edges.feature_b}), [], None, tuple(notes))

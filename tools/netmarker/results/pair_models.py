@@ -11,9 +11,9 @@ from netmarker.jdinac.classifier import DensityClassifier, ProductClassifier
 from netmarker.jdinac.network import HUB_DEGREE, PairNetwork, edges_by_weight
 from netmarker.results.archive import pack, read_archive
 from netmarker.results.graphml import graphml
+from netmarker.results.performance import performance_lines
 from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.repeats import Scores
-from netmarker.results.signature import class_lines
 from netmarker.results.study import cohort_figures, cohort_line
 from netmarker.results.tables import tsv
 from netmarker.study.design import Contrast
@@ -87,7 +87,7 @@ def ensemble_result(
             f"In {marginal:,} of the edges, most of the score comes from features that differ on their own, "
             f"not from a changed relation. {caution}"
         )
-    return recorded(_EXECUTABLE, provenance, figures, files, [*summary, *class_lines(judged.figures)])
+    return recorded(_EXECUTABLE, provenance, figures, files, [*summary, *performance_lines(judged)])
 
 
 def products_result(
@@ -105,7 +105,7 @@ def products_result(
     summary = [
         cohort_line(contrast),
         f"The L1 logistic model kept {len(classifier.pairs):,} of {candidates:,} products of two features.",
-        *class_lines(judged.figures),
+        *performance_lines(judged),
     ]
     files |= _saved(classifier, provenance)
     return recorded(_EXECUTABLE, provenance.noting(fit.notes), figures, files, summary)
@@ -113,7 +113,7 @@ def products_result(
 
 def applied_result(classifier: Classifier, judged: Judged, provenance: Provenance) -> Result:
     summary = [f"Applied the saved model to {len(judged.table):,} samples."]
-    summary += class_lines(judged.figures) if judged.figures else []
+    summary += performance_lines(judged) if judged.figures or judged.obstacle else []
     return recorded(_EXECUTABLE, provenance, *_shared(classifier, judged), summary)
 
 

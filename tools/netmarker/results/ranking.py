@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from netmarker.errors import InputError, listing
-from netmarker.indeed.activity import Ranking, overlaps, replication
+from netmarker.errors import InputError, counted, listing
+from netmarker.indeed.activity import Ranking, overlaps, replicated, replication
 from netmarker.results.graphml import graphml
 from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.tables import number_column, require_columns, tsv
@@ -18,6 +18,7 @@ RANKING_NAMES = {
     "activity": "activity score",
     "p_value": "p-value",
     "degree": "degree",
+    "published": "published score",
     "random": "random sets",
 }
 
@@ -25,7 +26,7 @@ RANKING_NAMES = {
 def ranking_result(
     ranking: Ranking,
     global_p: float | None,
-    test_q: pd.Series | None,
+    test: pd.DataFrame | None,
     settings: Activity,
     provenance: Provenance,
 ) -> Result:
@@ -44,14 +45,29 @@ def ranking_result(
     }
     beside = "" if global_p is None else f" (global p = {global_p:.2g})"
     summary = [f"Top features by activity score{beside}: {', '.join(table.feature[:10])}."]
-    if test_q is not None:
-        replicated = replication(table, top, test_q)
-        files["replication.tsv"] = tsv(replicated)
-        counts = dict(zip(replicated.ranking, replicated.significant, strict=True))
-        figures["replication"] = counts
-        figures["replicated_overlaps"] = overlaps(table, top, test_q.index[test_q < 0.05])
-        each = ", ".join(f"{count} by {RANKING_NAMES[name]}" for name, count in counts.items())
-        summary.append(f"Of the top {top} features, those with q < 0.05 in the test cohort number {each}.")
+    if ranking.edges.empty:
+        summary.append(f"No edge has {settings.rule}, so this ranking is the same as that by p-value.")
+    elif (table["rank"] == table.de_rank).all():
+        summary.append(f"The edges with {settings.rule} leave this ranking the same as that by p-value.")
+    else:
+        summary.append(
+            f"Neighbours are joined by the {counted(len(ranking.edges), 'edge')} with {settings.rule}."
+        )
+    if test is not None:
+        again = replicated(ranking.expression, test)
+        counts = replication(table, top, test, again)
+        files["replication.tsv"] = tsv(counts)
+        if again is None:
+            summary.append("Replication cannot be judged, as a table of p-values has no column of effects.")
+        else:
+            figures["replication"] = dict(zip(counts.ranking, counts.significant, strict=True))
+            figures["replicated_overlaps"] = overlaps(table, top, again)
+            ours, *others = figures["replication"].items()
+            summary.append(
+                f"{ours[1]} of the top {top} features replicated in the test cohort, with q < 0.05 and the "
+                "same sign in both cohorts "
+                f"({', '.join(f'{count} by {RANKING_NAMES[name]}' for name, count in others)})."
+            )
     provenance = provenance.using(settings).noting(ranking.notes)
     return recorded("activity-score", provenance, figures, files, summary)
 

@@ -1,13 +1,19 @@
 """The records of nested cross-validation and of Y-randomisation."""
 
+from typing import Any
+
 import numpy as np
 
+from netmarker.results.performance import added_sentence, interval
 from netmarker.results.ranking import RANKING_NAMES
 from netmarker.results.record import Provenance, Result, recorded
-from netmarker.validation.concordance import metric_name
+from netmarker.validation.concordance import lead_over_folds, metric_name
 
 Scores = dict[str, float]
-"""One run's figures by name. The first is ``auc`` or ``concordance``; a rival ranking's has its name."""
+"""One run's figures by name. The first is ``auc`` or ``concordance``; a rival ranking's has its name.
+
+With covariates, ``baseline`` is that of the covariates alone.
+"""
 
 
 def _headline(scores: Scores) -> tuple[str, str]:
@@ -15,16 +21,20 @@ def _headline(scores: Scores) -> tuple[str, str]:
     return metric, metric_name(metric)
 
 
-def cv_result(mean: Scores, folds: list[Scores], provenance: Provenance) -> Result:
+def cv_result(mean: Scores, folds: list[Scores], bounds: list[float], provenance: Provenance) -> Result:
     metric, name = _headline(mean)
     values = [fold[metric] for fold in folds]
+    metrics: dict[str, Any] = {**mean, f"{metric}_interval": bounds}
     summary = [
         f"With the whole chain repeated inside each of {len(folds)} folds, the mean {name} on the held-out "
-        f"samples is {mean[metric]:.2f} (folds {min(values):.2f} to {max(values):.2f})."
+        f"samples is {mean[metric]:.2f} ({interval(bounds)}; folds {min(values):.2f} to {max(values):.2f})."
     ]
+    if "baseline" in mean:
+        metrics["added"] = lead_over_folds([fold[metric] - fold["baseline"] for fold in folds])
+        summary.append(f"In cross-validation, {added_sentence(metrics, metric)}")
     if rivals := [f"{label} {mean[key]:.2f}" for key, label in RANKING_NAMES.items() if key in mean]:
         summary.append(f"In the same folds, features chosen by other means reach: {', '.join(rivals)}.")
-    return recorded("cv", provenance, {**mean, "metric": metric, "folds": folds}, {}, summary)
+    return recorded("cv", provenance, {**metrics, "metric": metric, "folds": folds}, {}, summary)
 
 
 def randomisation_result(observed: Scores, null: list[Scores], provenance: Provenance) -> Result:
@@ -36,5 +46,9 @@ def randomisation_result(observed: Scores, null: list[Scores], provenance: Prove
         f"On shuffled outcomes the chain's mean {name} is {values.mean():.2f}, and {as_good} of {len(null)} "
         f"runs reach the real {observed[metric]:.2f} (p = {p:.2g})."
     ]
+    if "baseline" in observed:
+        summary.append(
+            "The shuffles kept each outcome with its covariates, so they test what the features add."
+        )
     figures = {"metric": metric, "p_value": p, "observed": observed, "shuffled": null}
     return recorded("y-randomise", provenance, figures, {}, summary)

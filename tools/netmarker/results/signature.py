@@ -1,4 +1,4 @@
-"""The files of l1-classify and survival-eval for a linear model, and the words for any model's figures."""
+"""The files of l1-classify and survival-eval for a linear model."""
 
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ import pandas as pd
 
 from netmarker.errors import counted
 from netmarker.results.archive import pack, read_archive
+from netmarker.results.performance import performance_lines
 from netmarker.results.ranking import RANKING_NAMES
 from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.study import cohort_figures, cohort_line
@@ -17,53 +18,12 @@ from netmarker.validation.classes import Judged
 from netmarker.validation.concordance import metric_name
 from netmarker.validation.signature import Signature, Validated
 
-NO_FIGURE = (
-    "No performance figure is given, as that needs samples of known outcome that took no part in the fit: "
-    "give --test-matrix and --test-samples, or --cv 5 to netmarker indeed or netmarker jdinac."
-)
 _VERDICTS = {
     "better": "beat",
     "worse": "did worse than",
     "unclear": "did not clearly differ from",
     "same features": "chose the same features as",
 }
-
-
-def _interval(bounds: Any) -> str:
-    return "95% interval {:.2f} to {:.2f}".format(*bounds)
-
-
-def class_lines(figures: dict[str, Any] | None) -> list[str]:
-    if figures is None:
-        return [NO_FIGURE]
-    chance = " That is not clearly better than chance." * bool(figures["auc_interval"][0] <= 0.5)
-    return [
-        f"Test cohort ({figures['cases']} cases, {figures['controls']} controls): AUC {figures['auc']:.2f} "
-        f"({_interval(figures['auc_interval'])}), accuracy {figures['accuracy']:.0%}, sensitivity "
-        f"{figures['sensitivity']:.0%}, specificity {figures['specificity']:.0%}.{chance}"
-    ]
-
-
-def survival_lines(figures: dict[str, Any] | None) -> list[str]:
-    if figures is None:
-        return [NO_FIGURE]
-    chance = " That is not clearly better than chance." * bool(figures["concordance_interval"][0] <= 0.5)
-    lines = [
-        f"Test cohort ({figures['patients']} patients, {figures['events']} events): concordance "
-        f"{figures['concordance']:.2f} ({_interval(figures['concordance_interval'])}).{chance}"
-    ]
-    if len(figures["kaplan_meier"]) < 2:
-        return [*lines, "Every test patient falls in one risk group, so the groups cannot be compared."]
-    ratio = f"hazard ratio {figures['hazard_ratio']:.2f} ({_interval(figures['hazard_ratio_interval'])})"
-    if np.isnan(figures["hazard_ratio"]):
-        ratio = "no finite hazard ratio, as the groups' events do not overlap"
-    lines.append(f"High against low risk: {ratio}, log-rank p = {figures['logrank_p']:.2g}.")
-    if figures["proportional_hazards_p"] < 0.05:
-        lines.append(
-            f"The hazards are not proportional (p = {figures['proportional_hazards_p']:.2g}): the risk "
-            "score's effect changes with time, and the hazard ratio is an average."
-        )
-    return lines
 
 
 def _comparison_lines(differences: list[dict[str, Any]], metric: str) -> list[str]:
@@ -103,10 +63,10 @@ def _model_figures(signature: Signature, judged: Judged) -> dict[str, Any]:
 
 def signature_result(cohort: Contrast | FollowUp, validated: Validated, provenance: Provenance) -> Result:
     signature, judged, fit = validated.signature, validated.judged, validated.fit
-    executable, model, comparison, metric, kind, lines = (
-        ("survival-eval", "cox-model.npz", "survival-comparison.tsv", "concordance", "Cox", survival_lines)
+    executable, model, comparison, metric, kind = (
+        ("survival-eval", "cox-model.npz", "survival-comparison.tsv", "concordance", "Cox")
         if signature.survival
-        else ("l1-classify", "classifier.npz", "classifier-comparison.tsv", "auc", "logistic", class_lines)
+        else ("l1-classify", "classifier.npz", "classifier-comparison.tsv", "auc", "logistic")
     )
     # A model owes nothing to the test cohort's outcomes, so neither do its bytes.
     files = {
@@ -127,18 +87,16 @@ def signature_result(cohort: Contrast | FollowUp, validated: Validated, provenan
         cohort_line(cohort),
         f"The L1 {kind} model kept {len(signature.features):,} of {validated.candidates:,} features"
         f"{', and was refitted without the penalty' * fit.refitted}.",
-        *lines(judged.figures),
+        *performance_lines(judged),
         *_comparison_lines(validated.differences, metric),
     ]
     return recorded(executable, provenance.noting(fit.notes), figures, files, summary)
 
 
 def applied_result(signature: Signature, judged: Judged, provenance: Provenance) -> Result:
-    executable, lines = (
-        ("survival-eval", survival_lines) if signature.survival else ("l1-classify", class_lines)
-    )
+    executable = "survival-eval" if signature.survival else "l1-classify"
     summary = [f"Applied the saved model to {counted(len(judged.table), 'sample')}."]
-    summary += lines(judged.figures) if judged.figures else []
+    summary += performance_lines(judged) if judged.figures or judged.obstacle else []
     return recorded(
         executable, provenance, _model_figures(signature, judged), _model_files(signature, judged), summary
     )

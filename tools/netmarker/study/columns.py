@@ -1,6 +1,7 @@
 """Columns of the sample sheet as levels, numbers, subjects and events."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ from netmarker.study.study import RawStudy, Study
 
 _HAPPENED = {"1", "yes", "y", "true", "t", "dead", "deceased", "died", "death", "event"}
 _CENSORED = {"0", "no", "n", "false", "f", "alive", "living", "censored", "censor"}
+_SHORT_FORMS = {"f": "female", "m": "male", "y": "yes", "n": "no"}
+_SUBJECT_COLUMN = re.compile(r"(donor|patient|subject|individual|participant|mouse|animal)[ ._-]?(id)?", re.I)
 
 
 def place(study: Study | RawStudy, name: str) -> str:
@@ -33,14 +36,56 @@ def level_counts(cells: pd.Series) -> str:
     return ", ".join(f"'{level}' ({count})" for level, count in counts[:10].items()) + more
 
 
+def spelling(level: str) -> str:
+    """What the spellings of one level have in common.
+
+    >>> {spelling(each) for each in ("Female", " female", "F")}, spelling("2.0")
+    ({'female'}, '2')
+    """
+    folded = re.sub(r"^(-?\d+)\.0+$", r"\1", " ".join(level.casefold().split()))
+    return _SHORT_FORMS.get(folded, folded)
+
+
+def known_spelling(cells: pd.Series, levels: Collection[str]) -> pd.Series:
+    """The cells, each spelt as the level that it stands for. Any other stays as it is."""
+    spelt = {spelling(level): level for level in levels}
+    known = {
+        cell: cell if cell in levels else spelt.get(spelling(cell), cell) for cell in set(cells.dropna())
+    }
+    return cells.map(known).astype(object)
+
+
+def levels_of(study: Study | RawStudy, name: str, option: str) -> pd.Series:
+    """A column of levels, each in its commonest spelling."""
+    cells = column(study, name, option)
+    counts = cells.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    commonest: dict[str, str] = {}
+    for level in counts.index:
+        first = commonest.setdefault(spelling(level), level)
+        # Short codes can differ in case alone, as the genotypes AA and Aa do.
+        if first.strip() != level.strip() and re.fullmatch(r"(?!no)[a-z]{1,2}", spelling(level)):
+            raise InputError(
+                f"{place(study, name)}: '{first}' and '{level}' differ only in case. Spell them alike if "
+                "they are one level, or give them clearly different names."
+            )
+    return known_spelling(cells, list(commonest.values()))
+
+
+def repeated_subjects(study: Study, used: Collection[str | None]) -> str | None:
+    """A column, other than those in use, that seems to name subjects with several samples each."""
+    named = (name for name in study.samples if name not in used and _SUBJECT_COLUMN.fullmatch(str(name)))
+    return next((name for name in named if study.samples[name].dropna().duplicated().any()), None)
+
+
 def as_numbers(cells: pd.Series) -> Floats:
     """The cells as finite numbers, with NaN for any other text."""
     values: Floats = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=np.float64)
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def numbers(study: Study | RawStudy, name: str, option: str) -> Floats:
-    cells = column(study, name, option)
+def numbers(study: Study | RawStudy, name: str, option: str, cells: pd.Series | None = None) -> Floats:
+    """A column as numbers. ``cells`` stand in for its own, where they were tidied first."""
+    cells = column(study, name, option) if cells is None else cells
     values = as_numbers(cells)
     text = cells[cells.notna() & np.isnan(values)]
     if len(text):
@@ -59,6 +104,11 @@ def subjects(study: Study | RawStudy, pair: str | None) -> Ints:
     codes = pd.factorize(column(study, pair, "--pair"))[0]
     renumbered: Ints = pd.factorize(np.where(codes < 0, len(own) + own, codes))[0]
     return renumbered
+
+
+def batch_labels(study: Study | RawStudy, batch: str | None) -> pd.Series:
+    """Each sample's batch. With no column named, all are in one."""
+    return levels_of(study, batch, "--batch") if batch else pd.Series("", index=study.samples.index)
 
 
 def events(study: Study | RawStudy, name: str, level: str | None) -> Floats:

@@ -1,6 +1,7 @@
 """The samples that an analysis uses, with their groups or survival, covariates and subjects."""
 
 from dataclasses import dataclass, replace
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -19,13 +20,22 @@ MAX_GROUPS = 50
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """The usable samples of a study, in order of id. ``notes`` count those that were left out."""
+    """The usable samples of a study, in order of id. ``notes`` count those that were left out.
+
+    ``subjects`` and ``batches`` are numbered from 0. Without a batch column, all samples are in one.
+    """
 
     study: Study
     coding: tuple[Covariate, ...]
     covariates: Floats
     subjects: Ints
+    batches: Ints
     notes: tuple[str, ...]
+
+    @property
+    def nuisance(self) -> Floats:
+        """What discovery adjusts for: the covariates' terms, and one for each batch but the first."""
+        return np.hstack([self.covariates, self.batches[:, None] == np.unique(self.batches)[1:]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +52,12 @@ class Contrast(Cohort):
     @property
     def sizes(self) -> dict[str, int]:
         return dict(zip(self.levels, np.bincount(self.group).tolist(), strict=True))
+
+    def without(self, samples: Bools, note: str) -> "Contrast":
+        rows = {
+            name: getattr(self, name)[~samples] for name in ("covariates", "subjects", "batches", "group")
+        }
+        return replace(self, study=self.study.take_samples(~samples), notes=(*self.notes, note), **rows)
 
     def require(self, least: int, purpose: str) -> None:
         """Refuse a group with too few subjects."""
@@ -119,7 +135,13 @@ def chosen_levels(study: Study | RawStudy, design: Design, *, directed: bool = T
         raise InputError(f"{where}: a comparison needs two different levels. {has}")
     if len(others) > 1:
         raise InputError(f"{where}: say which level is the control group with --control. {has}")
-    return design.case, others[0]
+    chosen = design.case, others[0]
+    for level, other in product(chosen, known):
+        if other not in chosen and len(level) > 2 and columns.spelling(other) == columns.spelling(level):
+            raise InputError(
+                f"{where}: '{other}' looks like '{level}', and would be left out. Spell them alike."
+            )
+    return chosen
 
 
 def contrast(study: Study, design: Design, *, directed: bool = True) -> Contrast:
@@ -150,12 +172,13 @@ def contrast(study: Study, design: Design, *, directed: bool = True) -> Contrast
     group = pd.Index(levels).get_indexer(labels[used]).astype(np.int64)
     made = Contrast(**vars(cohort), levels=levels, group=group)
     made.require(1, "for any analysis")
-    indicators = np.eye(len(levels))[group]
-    together = orthonormal_basis(np.hstack([indicators, made.covariates])).shape[1]
-    if together < orthonormal_basis(made.covariates).shape[1] + len(levels) - 1:
+    together = orthonormal_basis(np.hstack([np.eye(len(levels))[group], made.nuisance])).shape[1]
+    if together < orthonormal_basis(made.nuisance).shape[1] + len(levels) - 1:
+        named = {"--covariates": design.covariates, "--batch": [design.batch] if design.batch else []}
         raise InputError(
-            f"{study.sheet}: the group follows wholly from {listing(design.covariates)}, so the two effects "
-            "cannot be told apart. Leave that column out of --covariates."
+            f"{study.sheet}: the group follows wholly from {listing(chain(*named.values()))}, so the two "
+            "effects cannot be told apart. Leave that column out of "
+            f"{' or '.join(option for option, names in named.items() if names)}."
         )
     return made
 
@@ -181,6 +204,7 @@ def _usable(study: Study, design: Design, reasons: dict[str, Bools]) -> tuple[Bo
         **reasons,
         "with no measured value": study.empty_samples,
         "with a missing covariate": ~has_covariates(study, design.covariates),
+        "with no batch": columns.batch_labels(study, design.batch).isna().to_numpy(),
     }
     used = np.ones(len(study.samples), dtype=bool)
     notes = []
@@ -192,4 +216,14 @@ def _usable(study: Study, design: Design, reasons: dict[str, Bools]) -> tuple[Bo
         raise InputError(f"{study.sheet}: no sample is usable. {' '.join(notes)}")
     kept = study if used.all() else study.take_samples(used)
     coding = tuple(learn_covariate(kept, name) for name in design.covariates)
-    return used, Cohort(kept, coding, encode(coding, kept), columns.subjects(kept, design.pair), tuple(notes))
+    notes += [note for covariate in coding for note in covariate.notes]
+    unpaired = not design.pair and columns.repeated_subjects(kept, [*design.covariates, design.batch])
+    if unpaired:
+        notes.append(
+            f"Column '{unpaired}' names only {kept.samples[unpaired].nunique():,} subjects for "
+            f"{len(kept.samples):,} samples, which are treated as independent. If they share subjects, the "
+            f"p-values are wrong: give --pair {unpaired}."
+        )
+    batches = pd.factorize(columns.batch_labels(kept, design.batch), sort=True)[0]
+    subjects = columns.subjects(kept, design.pair)
+    return used, Cohort(kept, coding, encode(coding, kept), subjects, batches, tuple(notes))

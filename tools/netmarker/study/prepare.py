@@ -95,6 +95,13 @@ def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] 
         ]
     if unknown := sorted(set(features or ()) - set(scale.features)):
         notes.append(f"The matrix lacks {counted(len(unknown), 'id')} of --features: {listing(unknown)}.")
+    if recipe.transform == "log2":
+        floor = np.log2(scale.floor[pd.Index(scale.features).get_indexer(kept)])
+        if replaced := int((study.values < floor + 0.5).sum()):
+            notes.append(
+                f"Before taking logs, replaced {counted(replaced, 'value')} of zero or less "
+                f"({replaced / study.values.size:.0%}) with half of the feature's smallest positive value."
+            )
     if fill is not None and (gaps := int((np.isnan(study.values) & ~np.isnan(fill)).sum())):
         notes.append(f"Filled {counted(gaps, 'missing value')} with the feature's {recipe.impute}.")
     return Prepared(preparation._finish(study, own_ranks=False), preparation, dropped, empty, tuple(notes))
@@ -112,7 +119,8 @@ def require_logged(raw: RawStudy, recipe: Recipe) -> None:
         raise InputError(
             f"{raw.name}: the values look like unlogged {kind}, whose few largest would decide every "
             "correlation and test. Choose --transform log2 (intensities), log-cpm (RNA-seq counts), clr "
-            "(microbiome counts or proportions) or rank-normal (any), or insist with --transform none."
+            "(microbiome counts or proportions) or rank-normal (any). To analyse the values as they are, "
+            "give --transform none."
         )
 
 

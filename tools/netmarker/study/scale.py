@@ -124,11 +124,23 @@ def learn_scale(raw: RawStudy, recipe: Recipe) -> Scale:
     if scale.by_sample:
         scale = _with_reference(scale, raw)
     if recipe.transform == "log2":
+        _refuse_centred(raw)
         least = np.full(len(ones), np.nan)
         for _, values in scale._normalised(raw):
             least = np.fmin(least, np.fmin.reduce(transforms.positive(values), axis=0, initial=np.nan))
         scale = replace(scale, floor=np.nan_to_num(least, nan=np.fmin.reduce(least, initial=1.0)) / 2)
     return scale
+
+
+def _refuse_centred(raw: RawStudy) -> None:
+    """Negative values that are a trace of background subtraction pass. Ones as large as the rest do not."""
+    values = survey(raw, 2**20)
+    values = values[~np.isnan(values)]
+    if (values < 0).sum() > 0.2 * len(values) and -np.quantile(values, 0.01) > np.quantile(values, 0.99) / 4:
+        raise InputError(
+            f"{raw.name}: {(values < 0).mean():.0%} of its values are negative, so it looks logged or "
+            "centred already, and --transform log2 would replace them all. Leave the option out."
+        )
 
 
 def _with_reference(scale: Scale, raw: RawStudy) -> Scale:

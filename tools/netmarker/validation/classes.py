@@ -7,20 +7,24 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Bools, Floats
-from netmarker.errors import InputError
+from netmarker.errors import InputError, counted
 from netmarker.settings import Design
 from netmarker.study.columns import level_counts, place
 from netmarker.study.design import Contrast, group_labels
 from netmarker.validation.cohorts import NewSamples
-from netmarker.validation.concordance import Truth, concordance
+from netmarker.validation.concordance import Truth, added_value, concordance
 
 
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """A row for each predicted sample, and the test cohort's figures if its outcomes are known."""
+    """A row for each predicted sample, and the test cohort's metrics if its outcomes are known.
+
+    ``obstacle`` says why there are no metrics although some outcomes are known.
+    """
 
     table: pd.DataFrame
     figures: dict[str, Any] | None
+    obstacle: str | None = None
 
 
 def _called(is_case: Bools, probability: Floats) -> tuple[Floats, Floats, Floats]:
@@ -59,12 +63,11 @@ def known_groups(new: NewSamples, design: Design) -> pd.Series:
     return labels
 
 
-def class_truth(new: NewSamples, design: Design) -> Truth | None:
-    """The outcomes that can judge a classifier, if both groups are among them."""
+def class_truth(new: NewSamples, design: Design) -> Truth:
+    """The outcomes that may judge a classifier."""
     labels = known_groups(new, design)
-    rows = labels.isin([design.case, design.control]).to_numpy() & new.unseen
-    truth = Truth.of_classes(rows, (labels == design.case).to_numpy()[rows], new.subjects[rows])
-    return truth if truth.comparable else None
+    is_case = (labels == design.case).to_numpy()
+    return new.truth(labels.isin([design.case, design.control]).to_numpy(), 1.0 - is_case, is_case)
 
 
 def judge_classes(
@@ -74,7 +77,7 @@ def judge_classes(
     test: tuple[NewSamples, Floats] | None,
 ) -> Judged:
     """Tabulate each cohort's probabilities (NaN for none). Figures come from the test cohort alone."""
-    parts, figures = [], None
+    parts, figures, obstacle = [], None, None
     if train:
         cohort, probability = train
         groups = np.array(cohort.levels, dtype=object)[cohort.group]
@@ -83,11 +86,17 @@ def judge_classes(
         new, probability = test
         cohorts, groups = np.where(new.unseen, "test", "train"), known_groups(new, design).to_numpy()
         parts.append(_rows(new.study.sample_ids, cohorts, groups, probability))
-        if truth := class_truth(new, design):
+        truth = class_truth(new, design)
+        if truth.comparable:
             figures = class_figures(truth, probability, cutoff)
+            figures |= added_value(truth, probability, new.baseline, delong=True)
+        elif truth.rows.any():
+            sizes = f"{counted(truth.event.sum(), 'case')} and {counted((~truth.event).sum(), 'control')}"
+            within = " in one batch" if truth.event.any() and not truth.event.all() else ""
+            obstacle = f"it has {sizes}, so there is no comparable pair of a case and a control{within}"
     table = pd.concat(parts, ignore_index=True)
     predicted = table.probability.gt(cutoff).map({True: design.case, False: design.control})
-    return Judged(table.assign(predicted=predicted.where(table.probability.notna())), figures)
+    return Judged(table.assign(predicted=predicted.where(table.probability.notna())), figures, obstacle)
 
 
 def _rows(samples: list[str], cohort: object, groups: object, probability: Floats) -> pd.DataFrame:

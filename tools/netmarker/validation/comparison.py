@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats
-from netmarker.parallel import SERIAL, Workers, serial_blas, stream
+from netmarker.parallel import SERIAL, Workers, stream
 from netmarker.settings import Validation
-from netmarker.validation.concordance import Truth, concordance, resampled_concordance
+from netmarker.validation.concordance import Truth, concordance, lead
 
-RANKINGS = {"activity": "rank", "p_value": "de_rank", "degree": "degree_rank"}
+RANKINGS = {"activity": "rank", "p_value": "de_rank", "degree": "degree_rank", "published": "published_rank"}
 """Each ranking's column in the ranking table."""
-RESAMPLES = 2000
 
 
 def top_sets(ranking: pd.DataFrame, top: int) -> dict[str, list[str]]:
@@ -37,8 +36,8 @@ def compare_rankings(
 
     Returns
     -------
-    A row for each model; and for each rival of the activity ranking, the difference with its interval
-    from a paired bootstrap of the test cohort's subjects. Random sets enter by their mean.
+    A row for each model; and for each rival of the activity ranking, the difference with its paired
+    interval. Random sets enter by their mean.
     """
     size = len(sets["activity"])
     drawn = [
@@ -47,27 +46,22 @@ def compare_rankings(
     ]
     names = np.array([*sets, *["random"] * len(drawn)])
     chosen = [*sets.values(), *([pool[index] for index in indices] for indices in drawn)]
-    scores = np.array(list(workers.map(score, chosen, "Comparing the rankings")))
+    distinct = list(dict.fromkeys(map(frozenset, chosen)))
+    fitted = dict(
+        zip(distinct, workers.map(score, map(sorted, distinct), "Comparing the rankings"), strict=True)
+    )
+    scores = np.array([fitted[frozenset(features)] for features in chosen])
     figures = [concordance(truth, row, delong=metric == "auc") for row in scores]
     table = pd.DataFrame([(value, *interval) for value, interval in figures], columns=[metric, "low", "high"])
     table.insert(0, "ranking", names)
     table["features"] = list(map(sorted, chosen))
 
-    _, subject = np.unique(truth.subjects, return_inverse=True)
-    count = subject.max() + 1
-    draws = stream(settings.seed, "bootstrap").multinomial(count, np.full(count, 1 / count), RESAMPLES)
-    counts = draws[:, subject].astype(np.float64)
-    with serial_blas():
-        resampled = {
-            name: resampled_concordance(truth, scores[names == name], counts)
-            for name in table.ranking.unique()
-        }
-    means = table.groupby("ranking")[metric].mean()
     differences = []
-    for name in list(resampled)[1:]:
-        low, high = np.quantile(resampled["activity"] - resampled[name], [0.025, 0.975]).round(12).tolist()
-        same = all(set(each) == set(chosen[0]) for each in table.features[names == name])
+    for name in table.ranking.unique()[1:]:
+        rival = names == name
+        difference, (low, high) = lead(truth, scores[0], scores[rival], delong=metric == "auc")
+        same = all(set(each) == set(chosen[0]) for each in table.features[rival])
         verdict = "same features" if same else "better" if low > 0 else "worse" if high < 0 else "unclear"
-        difference = {"difference": means["activity"] - means[name], "interval": [low, high]}
-        differences.append({"ranking": str(name), metric: means[name], **difference, "verdict": verdict})
+        row = {"ranking": str(name), metric: table[metric][rival].mean(), "difference": difference}
+        differences.append({**row, "interval": [low, high], "verdict": verdict})
     return table, differences

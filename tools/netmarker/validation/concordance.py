@@ -1,47 +1,95 @@
 """How well scores order samples by outcome: Harrell's concordance, of which the AUC is a special case."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy.special import stdtrit
 
 from netmarker.arrays import Bools, Floats, Ints
 
 Z_95 = 1.959963984540054
+LARGE_CLASS = 20
+MIN_TO_COMPARE = 5
 _BLOCK_CELLS = 2**22
 
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """Known outcomes. ``rows`` says which of the predicted samples they belong to."""
+    """Known outcomes. ``rows`` says which of the predicted samples they belong to.
+
+    With ``strata``, a sample is compared only with others of its stratum.
+    """
 
     rows: Bools
     time: Floats
     event: Bools
     subjects: Ints
+    strata: Ints | None = None
 
     @classmethod
     def of_classes(cls, rows: Bools, is_case: Bools, subjects: Ints) -> "Truth":
         """Cases as events that come before every control."""
         return cls(rows, np.where(is_case, 0.0, 1.0), is_case, subjects)
 
-    def pairs(self, scores: Floats) -> Iterator[tuple[Ints, Bools, Floats]]:
-        """In blocks of events: the samples known to outlast each, and whether they score lower (ties ½).
+    def within(self, batches: Ints, corrected: Bools) -> "Truth":
+        """Compare within batches, so that a batch cannot pass for a prediction.
 
-        ``scores`` is models x predicted samples; agreement is the mean over the models.
+        Where that would leave under a tenth of the pairs, the batches that were corrected for count as one.
         """
-        events, step = np.flatnonzero(self.event), max(1, _BLOCK_CELLS // len(self.time))
+        if len(np.unique(batches)) < 2:
+            return self
+        apart = replace(self, strata=batches)
+        pooled = replace(self, strata=np.where(corrected, -1, batches))
+        return apart if apart.pair_count >= pooled.pair_count / 10 else pooled
+
+    def pairs(self) -> Iterator[tuple[Ints, Bools]]:
+        """In blocks of events: the samples known to outlast each."""
+        events, step = np.flatnonzero(self.event), max(1, _BLOCK_CELLS // max(len(self.time), 1))
         for block in np.split(events, range(step, len(events), step)):
             time = self.time[block, None]
             later = (self.time > time) | ((self.time == time) & ~self.event)
-            signs = sum(np.sign(score[block, None] - score) for score in scores[:, self.rows])
-            yield block, later, later * (1 + np.asarray(signs) / len(scores)) / 2
+            yield block, later if self.strata is None else later & (self.strata == self.strata[block, None])
+
+    @cached_property
+    def partners(self) -> Floats:
+        """For each sample, how many others are known to outlast it, and how many it is known to outlast."""
+        counts = np.zeros((2, len(self.time)))
+        for block, later in self.pairs():
+            counts[0, block] = later.sum(axis=1)
+            counts[1] += later.sum(axis=0)
+        return counts
+
+    @property
+    def pair_count(self) -> float:
+        return float(self.partners[0].sum())
 
     @property
     def comparable(self) -> bool:
         """Whether any sample is known to outlast an event."""
-        first = self.time[self.event].min(initial=np.inf)
-        return bool(((self.time > first) | ((self.time == first) & ~self.event)).any())
+        return self.pair_count > 0
+
+    @property
+    def smaller_class(self) -> int:
+        """The subjects on the rarer side of the comparable pairs: cases or controls, events or survivors."""
+        return min(len(np.unique(self.subjects[side > 0])) for side in self.partners)
+
+
+def _estimate(truth: Truth, score: Floats, delong: bool) -> tuple[float, Floats]:
+    """The share of comparable pairs in the right order (ties ½), and each subject's influence on it."""
+    score, right = score[truth.rows], np.zeros(len(truth.time))
+    for block, later in truth.pairs():
+        own = score[block, None]
+        for ordered in (later & (own > score), later & (own >= score)):
+            right += np.count_nonzero(ordered, axis=0) / 2
+            right[block] += np.count_nonzero(ordered, axis=1) / 2
+    value = float(right.sum() / (2 * truth.pair_count))
+    influence = (right - value * truth.partners.sum(axis=0)) / truth.pair_count
+    if delong:
+        alike = np.where(truth.event, truth.event.sum(), (~truth.event).sum())
+        influence *= np.sqrt(alike / np.maximum(alike - 1, 1))
+    return value, np.bincount(truth.subjects, influence).astype(np.float64)
 
 
 def concordance(truth: Truth, score: Floats, *, delong: bool = False) -> tuple[float, list[float]]:
@@ -51,7 +99,8 @@ def concordance(truth: Truth, score: Floats, *, delong: bool = False) -> tuple[f
     -----
     The variance is the infinitesimal jackknife's, as in R's ``survival::concordance``. For two classes,
     ``delong`` adds each class's n / (n − 1), which gives that of DeLong et al. (1988), Biometrics 44,
-    837-845. A subject's samples count as one.
+    837-845. A subject's samples count as one. That variance is too small where a class is small or the order
+    nearly perfect, and there the interval is widened to hold the score interval too.
 
     Examples
     --------
@@ -59,27 +108,69 @@ def concordance(truth: Truth, score: Floats, *, delong: bool = False) -> tuple[f
     >>> concordance(truth, np.array([4.0, 2, 3, 1]))[0]
     0.75
     """
-    pairs, right = np.zeros((2, len(truth.time)))
-    for block, later, agreement in truth.pairs(score[None]):
-        for total, matrix in ((pairs, later), (right, agreement)):
-            total += matrix.sum(axis=0)
-            total[block] += matrix.sum(axis=1)
-    value = float(right.sum() / pairs.sum())
-    influence = (right - value * pairs) / (pairs.sum() / 2)
-    if delong:
-        alike = np.where(truth.event, truth.event.sum(), (~truth.event).sum())
-        influence *= np.sqrt(alike / np.maximum(alike - 1, 1))
-    margin = Z_95 * float(np.linalg.norm(np.bincount(truth.subjects, influence)))
-    return value, [max(value - margin, 0.0), min(value + margin, 1.0)]
+    value, influence = _estimate(truth, score, delong)
+    margin = Z_95 * float(np.linalg.norm(influence))
+    low, high = max(value - margin, 0.0), min(value + margin, 1.0)
+    if truth.smaller_class < LARGE_CLASS or 2 * truth.smaller_class * min(value, 1 - value) < 3:
+        wider = score_interval(truth, value)
+        low, high = min(low, wider[0]), max(high, wider[1])
+    return value, [low, high]
 
 
-def resampled_concordance(truth: Truth, scores: Floats, counts: Floats) -> Floats:
-    """The models' mean concordance in each resample, given as resamples x samples counts."""
-    pairs, right = np.zeros((2, len(counts)))
-    for block, later, agreement in truth.pairs(scores):
-        pairs += (counts @ later.T * counts[:, block]).sum(axis=1)
-        right += (counts @ agreement.T * counts[:, block]).sum(axis=1)
-    return np.asarray(right[pairs > 0] / pairs[pairs > 0])
+def score_interval(truth: Truth, value: float, inflation: float = 1.0) -> list[float]:
+    """The concordances θ from which ``value`` lies within 1.96 of their own standard errors.
+
+    For two classes this is method 5 of Newcombe (2006), Stat Med 25, 559-573. His variance is written here
+    in terms of the variance under random scores, which censored times and repeated samples have too.
+
+    >>> one_case = Truth.of_classes(np.ones(31, dtype=bool), np.arange(31) == 0, np.arange(31))
+    >>> score_interval(one_case, 1.0)[0] < 0.5
+    True
+    """
+    pairs, net = truth.pair_count, np.bincount(2 * truth.subjects + truth.event, np.subtract(*truth.partners))
+    by_chance = (pairs + np.square(net).sum()) / (12 * pairs**2)
+    theta = np.union1d(np.linspace(0, 1, 10_001), [value])
+    shape = (1 - theta) / (2 - theta) + theta / (1 + theta)
+    variance = inflation * theta * (1 - theta) * (1 / pairs + (6 * by_chance - 1.5 / pairs) * shape)
+    inside = theta[np.square(value - theta) <= Z_95**2 * variance]
+    return [float(inside[0]), float(inside[-1])]
+
+
+def lead(truth: Truth, score: Floats, rivals: Floats, *, delong: bool = False) -> tuple[float, list[float]]:
+    """How far a score's concordance exceeds the mean of its rivals', with a paired 95% interval.
+
+    The interval uses DeLong's paired variance and Student's t for the smaller class. With too few subjects
+    in that class it is −1 to 1.
+    """
+    value, influence = _estimate(truth, score, delong)
+    values, influences = zip(*(_estimate(truth, rival, delong) for rival in rivals), strict=True)
+    difference = value - float(np.mean(values))
+    if truth.smaller_class < MIN_TO_COMPARE:
+        return difference, [-1.0, 1.0]
+    error = np.linalg.norm(influence - np.mean(influences, axis=0))
+    margin = stdtrit(truth.smaller_class - 1, 0.975) * error
+    return difference, np.clip([difference - margin, difference + margin], -1, 1).round(12).tolist()
+
+
+def lead_over_folds(differences: list[float]) -> dict[str, float]:
+    """The mean of the folds' paired differences, with a 95% interval.
+
+    Folds share training samples, so the variance has the correction of Nadeau and Bengio (2003), Machine
+    Learning 52, 239-281.
+    """
+    count, mean = len(differences), float(np.mean(differences))
+    margin = stdtrit(count - 1, 0.975) * np.sqrt((1 / count + 1 / (count - 1)) * np.var(differences, ddof=1))
+    low, high = np.clip([mean - margin, mean + margin], -1, 1).round(12).tolist()
+    return {"estimate": mean, "low": low, "high": high}
+
+
+def added_value(truth: Truth, score: Floats, baseline: Floats | None, *, delong: bool) -> dict[str, object]:
+    """The concordance of the covariates alone, if a model has any, and what its features add."""
+    if baseline is None:
+        return {}
+    estimate, (low, high) = lead(truth, score, baseline[None], delong=delong)
+    added = {"estimate": estimate, "low": low, "high": high}
+    return {"baseline": _estimate(truth, baseline, delong)[0], "added": added}
 
 
 def metric_name(metric: str) -> str:

@@ -9,9 +9,9 @@ import pandas as pd
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError
 from netmarker.parallel import serial_blas, stream
-from netmarker.settings import Validation
+from netmarker.settings import FOLDS, Validation
 from netmarker.solvers.l1 import Cox, Logistic, Loss, cross_validate
-from netmarker.solvers.newton import logistic_likelihood, maximise
+from netmarker.solvers.newton import cox_likelihood, logistic_likelihood, maximise
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.folds import assign_folds
 from netmarker.study.transforms import unit_columns
@@ -50,10 +50,30 @@ def stratified_folds(cohort: Contrast | FollowUp, count: int | None, seed: int, 
     )
 
 
+def with_folds(cohort: Contrast | FollowUp, settings: Validation) -> Validation:
+    """The settings with their number of folds. If none was given, a small group gets fewer than usual."""
+    sides = (cohort.is_case, ~cohort.is_case) if isinstance(cohort, Contrast) else (cohort.event,)
+    fewest = min(len(np.unique(cohort.subjects[rows])) for rows in sides)
+    return replace(settings, folds=settings.folds or min(FOLDS, max(3, fewest)))
+
+
 def penalty_folds(cohort: Contrast | FollowUp, settings: Validation) -> Ints:
-    return stratified_folds(
-        cohort, None if settings.leave_one_out else settings.folds, settings.seed, "--folds"
-    )
+    count = None if settings.leave_one_out else with_folds(cohort, settings).folds
+    return stratified_folds(cohort, count, settings.seed, "--folds")
+
+
+@serial_blas()
+def covariate_weights(cohort: Contrast | FollowUp) -> Floats | None:
+    """The coefficients of an unpenalised model on the covariates alone, if there are any."""
+    if not cohort.coding:
+        return None
+    spread = np.where(np.ptp(cohort.covariates, axis=0) > 0, cohort.covariates.std(axis=0), np.inf)
+    x = (cohort.covariates - cohort.covariates.mean(axis=0)) / spread
+    if isinstance(cohort, Contrast):
+        likelihood, x = logistic_likelihood(cohort.is_case), np.column_stack([x, np.ones(len(x))])
+    else:
+        likelihood = cox_likelihood(cohort.time, cohort.event)
+    return np.asarray(maximise(likelihood, x[None]).coefficients[0, : len(spread)] / spread)
 
 
 def fit_linear(features: Floats, cohort: Contrast | FollowUp, settings: Validation) -> LinearFit:

@@ -1,5 +1,6 @@
 """Standardising features with what the training samples alone say of them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +16,11 @@ MIN_COHORT = 10
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Each feature's training median, which fills gaps, and its mean, standard deviation and range."""
+    """Each feature's training median, which fills gaps, and its mean, standard deviation and range.
+
+    In the ``on_off`` features a gap means too little to detect, and ``median`` is a value below all that were
+    measured. ``offsets`` has a row for each of the training ``batches``, and is taken out first.
+    """
 
     features: tuple[str, ...]
     median: Floats
@@ -23,43 +28,81 @@ class Scaling:
     deviation: Floats
     low: Floats
     high: Floats
+    on_off: tuple[str, ...] = ()
+    batches: tuple[str, ...] = ()
+    offsets: Floats | None = None
 
     @classmethod
-    def learn(cls, study: Study) -> "Scaling":
-        median = nan_median(study.values)
-        filled = np.where(np.isnan(study.values), median, study.values)
-        ids = tuple(study.feature_ids)
-        return cls(
-            ids, median, filled.mean(axis=0), filled.std(axis=0), filled.min(axis=0), filled.max(axis=0)
+    def learn(cls, study: Study, on_off: Collection[str] = (), batches: pd.Series | None = None) -> "Scaling":
+        """Batches are centred with no regard to the outcome, which could otherwise leak through them."""
+        frame, is_on_off = pd.DataFrame(study.values), study.features.index.isin(on_off)
+        undetected = (frame.min() - frame.std().fillna(0).replace(0, 1)).to_numpy()
+        values, levels, offsets = (
+            np.where(np.isnan(study.values) & is_on_off, undetected, study.values),
+            (),
+            None,
         )
+        if batches is not None:
+            frame = pd.DataFrame(values)
+            means = (frame.groupby(batches.to_numpy()).mean() - frame.mean()).fillna(0)
+            values, levels, offsets = (
+                values - means.loc[batches].to_numpy(),
+                tuple(means.index),
+                means.to_numpy(),
+            )
+        median = np.where(is_on_off, undetected, nan_median(values))
+        filled = np.where(np.isnan(values), median, values)
+        summary = (filled.mean(axis=0), filled.std(axis=0), filled.min(axis=0), filled.max(axis=0))
+        ids = study.features.index
+        return cls(tuple(ids), median, *summary, tuple(ids[is_on_off]), levels, offsets)
 
-    def apply(self, study: Study, test_scale: str | None, name: str = "The test cohort") -> Study:
+    def apply(
+        self,
+        study: Study,
+        test_scale: str | None,
+        name: str = "The test cohort",
+        batches: pd.Series | None = None,
+    ) -> Study:
         """Standardise the known features of a study, with no gap left.
 
-        ``training`` uses the training figures, so that no sample affects another. ``cohort`` uses the
+        ``training`` uses the training metrics, so that no sample affects another. ``cohort`` uses the
         study's own. With neither, the first holds unless the study is plainly on another scale.
         """
         study = study.take_features(study.features.index.isin(self.features))
-        columns = pd.Index(self.features).get_indexer(study.features.index)
         if test_scale == "cohort":
             if len(study.values) < MIN_COHORT:
                 raise InputError(
                     f"{name}: --test-scale cohort needs at least {MIN_COHORT} samples to learn their scale "
                     f"from, and there are {len(study.values)}."
                 )
-            own = Scaling.learn(study)
-            spread = np.where(own.high > own.low, own.deviation, np.inf)
-            filled = np.where(np.isnan(study.values), own.median, study.values)
-            return replace(study, values=np.nan_to_num((filled - own.mean) / spread))
-        if test_scale is None and (sign := self._other_scale(study.values, columns)):
+            return Scaling.learn(study, self.on_off, batches).apply(study, "training", name, batches)
+        columns = pd.Index(self.features).get_indexer(study.features.index)
+        values = self._corrected(study, columns, batches)
+        if test_scale is None and (sign := self._other_scale(values, columns, batches)):
             raise InputError(
                 f"{name} is on another scale than the training cohort: {sign}. For another platform, give "
-                "--test-scale cohort to standardise each cohort on its own; --test-scale training insists."
+                "--test-scale cohort to standardise each cohort on its own. To use the values as they are, "
+                "give --test-scale training."
             )
-        filled = np.where(np.isnan(study.values), self.median[columns], study.values)
-        return replace(study, values=(filled - self.mean[columns]) / self.deviation[columns])
+        filled = np.where(np.isnan(values), self.median[columns], values)
+        spread = np.where(self.high > self.low, self.deviation, np.inf)[columns]
+        return replace(study, values=np.nan_to_num((filled - self.mean[columns]) / spread))
 
-    def _other_scale(self, values: Floats, columns: Ints) -> str | None:
+    def _corrected(self, study: Study, columns: Ints, batches: pd.Series | None) -> Floats:
+        """The values with undetected ones filled, less the offsets of known batches."""
+        undetected = np.isnan(study.values) & study.features.index.isin(self.on_off)
+        values = np.where(undetected, self.median[columns], study.values)
+        if self.offsets is None or batches is None:
+            return values
+        batch = pd.Index(self.batches).get_indexer(batches)
+        return values - np.where(batch[:, None] >= 0, self.offsets[:, columns][batch], 0)
+
+    def _other_scale(self, values: Floats, columns: Ints, batches: pd.Series | None) -> str | None:
+        if batches is not None:
+            # A new batch is expected to have offsets of its own, so only its spread is checked.
+            frame, new = pd.DataFrame(values), ~batches.isin(self.batches).to_numpy()
+            own = frame.groupby(batches.to_numpy()).transform("mean").to_numpy()
+            values = np.where(new[:, None], values - own + self.mean[columns], values)
         margin = self.deviation[columns] / 2
         outside = (values < self.low[columns] - margin) | (values > self.high[columns] + margin)
         share = outside.sum() / max((~np.isnan(values)).sum(), 1)

@@ -140,7 +140,7 @@ def validate(
     else:
         judged = judge_classes(design, signature.cutoff, (cohort, expit(fit.held_out)), test)
     truth = (survival_truth if signature.survival else class_truth)(new, design) if new else None
-    if ranking is None or new is None or truth is None:
+    if ranking is None or new is None or truth is None or not truth.comparable:
         return Validated(signature, fit, len(sets["activity"]), judged)
 
     def score(features: list[str]) -> Floats:

@@ -7,12 +7,13 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from netmarker.arrays import Bools, Floats
+from netmarker.errors import counted
 from netmarker.settings import Design
 from netmarker.solvers.newton import cox_likelihood, maximise
 from netmarker.study.design import HIGH_RISK, LOW_RISK, FollowUp, survival_times
 from netmarker.validation.classes import Judged
 from netmarker.validation.cohorts import NewSamples
-from netmarker.validation.concordance import Z_95, Truth, concordance
+from netmarker.validation.concordance import MIN_TO_COMPARE, Z_95, Truth, added_value, concordance
 
 
 def known_survival(new: NewSamples, design: Design) -> tuple[Floats, Floats]:
@@ -22,12 +23,10 @@ def known_survival(new: NewSamples, design: Design) -> tuple[Floats, Floats]:
     return survival_times(new.study, design)
 
 
-def survival_truth(new: NewSamples, design: Design) -> Truth | None:
-    """The outcomes that can judge a risk score, if any sample is known to outlast an event."""
+def survival_truth(new: NewSamples, design: Design) -> Truth:
+    """The outcomes that may judge a risk score."""
     time, event = known_survival(new, design)
-    rows = ~np.isnan(time + event) & new.unseen
-    truth = Truth(rows, time[rows], event[rows] == 1, new.subjects[rows])
-    return truth if truth.comparable else None
+    return new.truth(~np.isnan(time + event), time, event == 1)
 
 
 def judge_survival(
@@ -38,7 +37,7 @@ def judge_survival(
 ) -> Judged:
     """Tabulate each cohort's risk scores. Figures come from the test cohort alone."""
     parts: list[tuple[object, ...]] = []
-    figures = None
+    figures, obstacle = None, None
     if train:
         cohort, score = train
         parts.append((cohort.study.sample_ids, "train", cohort.time, cohort.event.astype(float), score))
@@ -47,21 +46,30 @@ def judge_survival(
         parts.append(
             (new.study.sample_ids, np.where(new.unseen, "test", "train"), *known_survival(new, design), score)
         )
-        if truth := survival_truth(new, design):
+        truth = survival_truth(new, design)
+        if truth.comparable:
             figures = survival_figures(truth, score, cutoff)
+            figures |= added_value(truth, score, new.baseline, delong=False)
+        elif truth.rows.any():
+            within = "" if truth.strata is None else " in the same batch"
+            obstacle = (
+                f"it has {counted(truth.event.sum(), 'event')} and no comparable pairs, as no "
+                f"patient{within} is known to outlast an event"
+            )
     names = ("sample", "cohort", "time", "event", "risk_score")
     table = pd.concat(
         (pd.DataFrame(dict(zip(names, part, strict=True))) for part in parts), ignore_index=True
     )
     groups = np.where(table.risk_score > cutoff, HIGH_RISK, LOW_RISK)
-    return Judged(table.assign(event=table.event.astype("Int64"), risk_group=groups), figures)
+    return Judged(table.assign(event=table.event.astype("Int64"), risk_group=groups), figures, obstacle)
 
 
 def survival_figures(truth: Truth, all_scores: Floats, cutoff: float) -> dict[str, Any]:
     """Concordance of the scores, and the comparison of the risk groups above and below the cut-off.
 
-    For the risk groups a subject counts once, by the mean score of its samples. A figure that the data
-    do not define is NaN, such as the hazard ratio when one group has no event.
+    For the risk groups a subject counts once, by the mean score of its samples. A metric that the data
+    do not define is NaN, such as the hazard ratio when one group has no event. So is any test that
+    has too few events.
     """
     from lifelines.statistics import logrank_test
 
@@ -71,7 +79,8 @@ def survival_figures(truth: Truth, all_scores: Floats, cutoff: float) -> dict[st
     score = np.bincount(subject, all_scores[truth.rows]) / np.bincount(subject)
     high = score > cutoff
     ratio, logrank_p = np.full(3, np.nan), np.nan
-    if 0 < high.sum() < len(high):
+    enough = event.sum() >= MIN_TO_COMPARE
+    if enough and 0 < high.sum() < len(high):
         logrank_p = logrank_test(time[high], time[~high], event[high], event[~high]).p_value
         fit = maximise(cox_likelihood(time, event), high[None, :, None].astype(np.float64))
         if fit.finite.all():
@@ -85,7 +94,7 @@ def survival_figures(truth: Truth, all_scores: Floats, cutoff: float) -> dict[st
         "hazard_ratio": ratio[0],
         "hazard_ratio_interval": ratio[1:],
         "logrank_p": logrank_p,
-        "proportional_hazards_p": proportional_hazards_p(time, event, score),
+        "proportional_hazards_p": proportional_hazards_p(time, event, score) if enough else np.nan,
         "kaplan_meier": {
             name: kaplan_meier(time[rows], event[rows]) for name, rows in groups.items() if rows.any()
         },

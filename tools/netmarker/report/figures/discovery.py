@@ -157,7 +157,7 @@ def ranking_overlap(findings: Findings) -> list[Chart]:
         f"How many features the three rankings share among their top {step['top']}. Areas are not to scale."
     )
     if step.get("replicated_overlaps") is not None:
-        diagrams["Those with q < 0.05 in the test cohort"] = step["replicated_overlaps"]
+        diagrams["Those that replicated in the test cohort"] = step["replicated_overlaps"]
     figure, grid = panels(2.9 * len(diagrams), 2.8, len(diagrams))
     for axes, (title, counts) in zip(grid, diagrams.items(), strict=True):
         for centre, place, label, colour in _CIRCLES.values():

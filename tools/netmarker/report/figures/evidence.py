@@ -18,8 +18,7 @@ from netmarker.report.names import Names, shortened
 from netmarker.report.palette import CASE, CONTROL
 from netmarker.report.steps import Step
 from netmarker.report.tables import association
-from netmarker.results.networks import SIGNIFICANT_Q
-from netmarker.settings import Kernel
+from netmarker.settings import SIGNIFICANT_Q, Kernel
 from netmarker.study.design import Contrast
 
 PANELS = 9

@@ -16,7 +16,7 @@ from netmarker.report.findings import Findings
 from netmarker.report.graphs import Graph
 from netmarker.report.names import Names
 from netmarker.report.palette import GREY, INK
-from netmarker.results.networks import SIGNIFICANT_Q
+from netmarker.settings import SIGNIFICANT_Q
 
 MOST_EDGES, MOST_NUMBERED_EDGES, MOST_NODES = 70, 50, 64
 LEADERS, EDGES_EACH = 10, 4
@@ -56,6 +56,8 @@ def differential_network(findings: Findings, graph: Graph | None, names: Names) 
         caption += f" An edge's width shows the {graph.strength}."
     if not networks_differ(findings):
         caption += " The networks were not shown to differ, so these edges may be chance."
+    elif graded and (graph.network.level < 2).all():
+        caption += " No edge is significant: these are only candidates, and may be chance."
     figure = _draw(graph, edges, names, dashed=(edges.level < 2) & graded, numbered=False)
     return [finish(figure, "network", "The differential network", caption)]
 

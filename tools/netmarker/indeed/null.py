@@ -1,0 +1,93 @@
+"""The null of "one network in both groups": rows that can be exchanged, and groups drawn from them.
+
+Centred samples are not exchangeable. The real groups are independent, while two permuted groups share the
+directions that centring removed, and so look more alike. Each group is therefore turned into fewer,
+uncorrelated rows with the same cross-products (Theil 1965, J Am Stat Assoc 60, 1067-1079), which are
+permuted and not centred again.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import qr
+
+from netmarker.arrays import Bools, Floats, Ints
+from netmarker.indeed.standardise import NetworkData, nuisance_basis
+from netmarker.study.relabel import Relabelling
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """One group's uncorrelated rows. ``sample`` is the sample that each stands for."""
+
+    values: Floats
+    sample: Ints
+    is_mean: Bools
+
+
+class LabelNull:
+    """Draws the two groups anew under the null. ``relabelling`` gives the labels of its rows."""
+
+    def __init__(self, data: NetworkData) -> None:
+        used, preference = data.used, _preference(data)
+        groups = [_uncorrelated(data, index, preference) for index in (0, 1)]
+        self._groups = [rows.values for rows in groups]
+        squares = np.square(np.vstack(self._groups))
+        kurtosis = np.square(squares).mean(axis=0) / squares.mean(axis=0) ** 2
+        # The variance of a heavy-tailed feature varies as that of fewer normal values would.
+        self._freedom = np.outer([len(rows) for rows in self._groups], 2 / np.maximum(kurtosis - 1, 2))
+        sample = np.concatenate([rows.sample for rows in groups])
+        unit = 2 * used.subjects[sample] + used.is_case[sample]
+        # A subject whose mean was used up is like no other, except another such.
+        used_up = ~np.isin(unit, unit[np.concatenate([rows.is_mean for rows in groups])])
+        self.relabelling = Relabelling(
+            used.is_case[sample], 2 * used.subjects[sample] + used_up, 2 * used.batches[sample] + used_up
+        )
+
+    def draw(self, is_case: Bools, rng: np.random.Generator) -> list[Floats]:
+        """The case and the control rows under these labels.
+
+        Scaling gave each feature the same spread in both groups, which two real samples never have. So each
+        group's spreads first get back a chance variation, drawn from their chi-squared distribution.
+        """
+        spreads = np.sqrt(rng.chisquare(self._freedom) / self._freedom)
+        rows = np.vstack([values * spread for values, spread in zip(self._groups, spreads, strict=True)])
+        return [rows[is_case], rows[~is_case]]
+
+
+def _preference(data: NetworkData) -> Floats:
+    """How well each sample suits being used up: it is spread over the other rows, so it should be typical.
+
+    It is the same for all of a subject's samples, so that a pair is used up whole.
+    """
+    length = pd.Series(np.log(np.square(data.values).sum(axis=1) + 1e-12))
+    unusual = (length - length.groupby(data.used.group).transform("median")).abs()
+    in_both = pd.Series(data.used.group).groupby(data.used.subjects).transform("nunique") > 1
+    score = unusual.groupby(data.used.subjects).transform("mean").round(6) + in_both
+    return np.asarray(1 / (1 + score + 1e-9 * data.used.subjects))
+
+
+def _uncorrelated(data: NetworkData, group: int, preference: Floats) -> _Rows:
+    """Theil's BLUS residuals of one group, after splitting each subject into its mean and the rest."""
+    samples = np.flatnonzero(data.used.group == group)
+    subjects = data.used.subjects[samples]
+    values, is_mean = _split_subjects(data.values[samples], subjects)
+    basis, _ = _split_subjects(nuisance_basis(data.used, group), subjects)
+    pivots = qr(basis.T * preference[samples], mode="r", pivoting=True)[1]
+    spent, kept = pivots[: basis.shape[1]], np.sort(pivots[basis.shape[1] :])
+    left, singular, right = np.linalg.svd(basis[spent])
+    rows = values[kept] - (basis[kept] @ right.T / (1 + singular)) @ (left.T @ values[spent])
+    return _Rows(rows, samples[kept], is_mean[kept])
+
+
+def _split_subjects(values: Floats, subjects: Ints) -> tuple[Floats, Bools]:
+    """Rotate each subject's m rows: the first becomes √m times their mean, and the rest are contrasts."""
+    _, first, subject, sizes = np.unique(subjects, return_index=True, return_inverse=True, return_counts=True)
+    is_mean = np.isin(np.arange(len(values)), first)
+    if is_mean.all():
+        return values, is_mean
+    means, root = pd.DataFrame(values).groupby(subject).mean().to_numpy(), np.sqrt(sizes)[:, None]
+    rotated = values - (means + (values[first] - means) / (root + 1))[subject]
+    rotated[first] = root * means
+    return rotated, is_mean
