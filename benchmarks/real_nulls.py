@@ -7,6 +7,7 @@ is planted: shifts, subjects, covariates, batches or outliers, none of which cha
 import argparse
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import product
@@ -37,7 +38,8 @@ MATRICES = {
     "proteome": ("cohorts/alzheimer-csf-proteomics/Berlin", Recipe(), None),
 }
 SIZES = ["6+6", "12+12", "30+30", "12+60"]
-FEATURES = [30, 120, 500]
+USUAL_FEATURES = 100
+FEATURES = [30, USUAL_FEATURES, 500]
 
 
 @cache
@@ -136,24 +138,21 @@ def draw_study(source: Study, design: str, sizes: list[int], features: int, rng:
     )
 
 
-def analyse(given: argparse.Namespace, cell: tuple[str, str, str, int], replicate: int) -> dict[str, float]:
-    name, design_name, size, features = cell
-    rng, sizes = stream(given.seed, str(cell), replicate), [int(each) for each in size.split("+")]
+def analyse(given: argparse.Namespace, cell: tuple[str, str, int], size: str, index: int) -> dict[str, float]:
+    """Whether each test rejects in one study. A test that does not apply, or is refused, gives NaN."""
+    name, design_name, features = cell
+    rng, sizes = stream(given.seed, f"{cell} {size}", index), [int(each) for each in size.split("+")]
     study, design = draw_study(matrix(given.data, name), design_name, sizes, features, rng)
-    rejected = {"network": np.nan, "edge": np.nan, "feature": np.nan}
+    rejected = {"network": np.nan, "feature": np.nan}
     if design_name != "shifted":
-        rejected["feature"] = bool(differential_expression(study, design, Expression()).selected)
-    try:
+        rejected["feature"] = float(bool(differential_expression(study, design, Expression()).selected))
+    # The smallest studies can have too few varying features, or no labels to exchange.
+    with suppress(InputError):
         data = network_data(contrast(study, design))
         lambdas = dict.fromkeys(data.contrast.levels, min(0.6, 1.5 / np.sqrt(min(sizes))))
-        network = PermutationTest(data, lambdas, Permutation(given.permutations, seed=replicate)).run()
-    except InputError:  # The smallest studies can have too few varying features, or labels to exchange.
-        return rejected
-    return rejected | {
-        "network": network.global_p <= 0.05,
-        "edge": (network.edges.q_value <= 0.1).any(),
-        "p": network.global_p,
-    }
+        network = PermutationTest(data, lambdas, Permutation(given.permutations, seed=index)).run()
+        rejected["network"] = float(network.global_p <= 0.05)
+    return rejected
 
 
 def main() -> None:
@@ -168,25 +167,18 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int)
     given = parser.parse_args()
+    print("Percent of studies with global p <= 0.05 / with any feature at q <= 0.05\n")
+    print("| matrix | design | features |", " | ".join(given.sizes), "|")
+    print("|---" * (3 + len(given.sizes)) + "|")
     with ProcessPoolExecutor(given.processes) as pool:
-        for name, design, features in product(given.matrices, given.designs, given.features):
-            rates = [
-                pd.DataFrame(
-                    pool.map(
-                        partial(analyse, given, (name, design, size, features)),
-                        range(given.studies),
-                        chunksize=10,
-                    )
-                )
-                .astype(float)
-                .mean()
-                for size in given.sizes
-            ]
-            print(
-                f"{name:14}{design:10}{features:4}",
-                " | ".join(f"{r.network:.2f} {r.p:.2f} f{r.feature:.2f}" for r in rates),
-                flush=True,
-            )
+        for features, name, design in product(given.features, given.matrices, given.designs):
+            if features != USUAL_FEATURES and design not in ("plain", "shifted"):
+                continue
+            cell, rates = (name, design, features), []
+            for size in given.sizes:
+                studies = pool.map(partial(analyse, given, cell, size), range(given.studies), chunksize=10)
+                rates.append("{:.1f} / {:.1f}".format(*100 * pd.DataFrame(studies).mean()))
+            print("|", " | ".join([*map(str, cell), *rates]).replace(" / nan", ""), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,11 +19,10 @@ STUDIES = {
 
 
 def reproduce(folder: Path, out: Path) -> None:
-    papers_way = ["--case", "HCC", "--lambda", 0.253, "--null", "within-group"]
+    papers_way = ["--case", "HCC", "--lambda", 0.253, "--as-published"]
     netmarker("perm-diffnet", *training(folder), *papers_way, "--out", out)
-    netmarker(
-        "activity-score", "--edges", out / "edges.tsv", "--pvalues", folder / "pvalues.tsv", "--out", out
-    )
+    tables = ["--edges", out / "edges.tsv", "--pvalues", folder / "pvalues.tsv"]
+    netmarker("activity-score", *tables, "--as-published", "--out", out)
     theirs = pd.read_table(folder / "reference-edges.tsv")
     pairs = [tuple(sorted(pair)) for pair in zip(theirs.feature1, theirs.feature2, strict=True)]
     ours = pd.read_table(out / "edges.tsv", index_col=[0, 1]).reindex(pairs).fillna({"delta": 0})
@@ -59,8 +58,8 @@ def main() -> None:
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as scratch:
         reproduce(data / "hcc-metabolomics", Path(scratch))
-        print("| study | network size | global p | figure | activity score | p-value | degree | random |")
-        print("|---|---|---|---|---|---|---|---|")
+        print("| study | network size | global p | metric | activity score | p-value | degree | published | random |")
+        print("|---" * 9 + "|")
         for name, options in STUDIES.items():
             print(validate(data / name, options, Path(scratch, name)), flush=True)
 
