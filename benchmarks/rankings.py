@@ -66,7 +66,9 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=4)
     given = parser.parse_args()
     seeds(given.data / "tcga-brca", given.seeds)
-    print("| study | significant edges | activity score | p-value | degree | published |\n" + "|---" * 6 + "|")
+    print(
+        "| study | significant edges | activity score | p-value | degree | published |\n" + "|---" * 6 + "|"
+    )
     with ProcessPoolExecutor() as pool:
         for name in TRANSFORMS:
             study = given.data / "cohorts" / name

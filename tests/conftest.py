@@ -78,3 +78,23 @@ def table():
         na_values={"p_value": "NA"},
         float_precision="round_trip",
     )
+
+
+@pytest.fixture(scope="session")
+def record():
+    """Read the record that an executable wrote into a folder."""
+    return lambda folder, executable="l1-classify": json.loads((folder / f"{executable}.json").read_text())
+
+
+@pytest.fixture
+def write_study(tmp_path):
+    """Write values, with samples in rows, and the sheet's columns, and give the two files as options."""
+
+    def write(values, prefix="", **columns):
+        ids = pd.Index([f"{prefix}S{index:03}" for index in range(len(values))], name="sample")
+        files = {f"{prefix}{name}": tmp_path / f"{prefix}{name}.csv" for name in ("matrix", "samples")}
+        pd.DataFrame(values, ids).rename(columns="F{:03}".format).to_csv(files[f"{prefix}matrix"])
+        pd.DataFrame(columns, ids).to_csv(files[f"{prefix}samples"])
+        return files
+
+    return write

@@ -31,7 +31,7 @@ def _said(step: Step | None) -> list[str]:
 def answers(findings: Findings, names: Names) -> list[Answer]:
     found = [_difference(findings), _leaders(findings, names), _pairs(findings, names)]
     for model in findings.models:
-        found += [_prediction(findings, model), _rivals(findings, model)]
+        found += [prediction_answer(findings, model), _rivals(findings, model)]
     if not findings.models:
         found += [
             Answer("How did the whole chain do?", _said(step)[0], "neutral", _said(step)[1:])
@@ -114,7 +114,7 @@ def _repeat(findings: Findings, model: Model, kind: str) -> Step | None:
     return findings.step(kind) if "ranking" in model.step["inputs"] else None
 
 
-def _prediction(findings: Findings, model: Model) -> Answer:
+def prediction_answer(findings: Findings, model: Model) -> Answer:
     step, test = model.step, model.step.get("test")
     folds, shuffled = _repeat(findings, model, "cv"), _repeat(findings, model, "y-randomise")
     lines = [line for line in _said(step) if step.role != "jdinac-model" or _is_performance(line)]

@@ -1,0 +1,122 @@
+"""How often the report says that a model predicts, in samples whose outcomes are random.
+
+Each study runs the whole INDEED chain on 20 features of a real matrix, and reads the report's own answer.
+Any answer that is not a "no" counts, such as "Weakly" and "Cross-validated only".
+"""
+
+import argparse
+import json
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.real_nulls import matrix
+from netmarker.chains.indeed import IndeedSettings, run_indeed
+from netmarker.chains.inputs import Inputs
+from netmarker.parallel import stream
+from netmarker.report.answers import prediction_answer
+from netmarker.report.findings import gather
+from netmarker.report.steps import read_steps
+from netmarker.settings import Design, Penalty, Permutation, Recipe, Repeats, Validation
+from netmarker.study.prepare import as_raw
+from netmarker.study.study import RawStudy, Study
+
+FEATURES = 20
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Cases and controls, or events and censored patients, of each cohort."""
+
+    train: tuple[int, int] = (30, 30)
+    test: tuple[int, int] | None = None
+    survival: bool = False
+    age: bool = False
+    shuffles: int = 0
+
+
+CONDITIONS = {
+    **{
+        f"test cohort, {cases} + {controls}": Condition(test=(cases, controls))
+        for cases, controls in [(1, 1), (1, 30), (2, 30), (3, 3), (5, 30), (10, 10), (20, 20), (20, 60)]
+    },
+    **{
+        f"survival, {events} events of {events + rest}": Condition(test=(events, rest), survival=True)
+        for events, rest in [(1, 30), (5, 30), (20, 30)]
+    },
+    **{f"--cv 5, {a} + {b}": Condition((a, b)) for a, b in [(8, 8), (30, 30), (12, 60)]},
+    "--cv 5, survival, 20 events of 50": Condition((20, 30), survival=True),
+    **{f"added to age, {a} + {b}": Condition(test=(a, b), age=True) for a, b in [(1, 30), (5, 30), (30, 30)]},
+    "added to age, survival, 20 events of 50": Condition(test=(20, 30), survival=True, age=True),
+    "added to age, --cv 5, 30 + 30": Condition(age=True),
+    "19 shuffles, 20 + 20": Condition(test=(20, 20), shuffles=19),
+    "19 shuffles with age, 20 + 20": Condition(test=(20, 20), age=True, shuffles=19),
+}
+
+
+def with_outcomes(part: Study, sizes: tuple[int, int], signal: float, rng: np.random.Generator) -> RawStudy:
+    """Random outcomes, which age predicts. ``signal`` moves five features in the cases."""
+    is_case = np.repeat([True, False], sizes)
+    sheet = {
+        "group": np.where(is_case, "case", "control"),
+        "time": np.where(is_case, rng.uniform(0, 5, len(is_case)), rng.uniform(4.5, 10, len(is_case))),
+        "event": is_case.astype(int),
+        "age": 60 + 8 * (rng.normal(size=len(is_case)) + is_case),
+    }
+    values = part.values.copy()
+    values[is_case, :5] += signal * np.nanstd(values[:, :5], axis=0)
+    return as_raw(Study(values, pd.DataFrame(sheet, part.samples.index).astype(str), part.features))
+
+
+def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> bool:
+    source, condition, rng = matrix(given.data, name), CONDITIONS[title], stream(given.seed, title, index)
+    source = source.take_features(np.sort(rng.permutation(len(source.features))[:FEATURES]))
+    order, size = rng.permutation(len(source.samples)), sum(condition.train)
+    # A model of noise is mostly empty, and would pass at no cost. So one that is only tested gets signal.
+    signal = float(condition.test is not None and not condition.age and not condition.shuffles)
+    train = with_outcomes(source.take_samples(order[:size]), condition.train, signal, rng)
+    test = condition.test and with_outcomes(
+        source.take_samples(order[size : size + sum(condition.test)]), condition.test, 0, rng
+    )
+    outcome = {"time": "time", "event": "event"} if condition.survival else {}
+    design = Design(case="case", covariates=("age",) if condition.age else (), **outcome)
+    inputs = Inputs(train, test, Recipe(), design)
+    inputs = Inputs(train, test, Recipe(), design, with_test=inputs.provenance.using(design))
+    settings = IndeedSettings(
+        penalty=Penalty((0.5,)),
+        permutation=Permutation(9),
+        validation=Validation(random_sets=0, test_scale="training", seed=index),
+        repeats=Repeats(None if test else 5, condition.shuffles, seed=index),
+    )
+    files = {name: data for result in run_indeed(inputs, settings) for name, data in result.files.items()}
+    if condition.shuffles:
+        return json.loads(files["y-randomise.json"])["p_value"] <= 0.05
+    findings = gather(read_steps(files))
+    return prediction_answer(findings, findings.models[0]).tone != "no"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--matrices", nargs="+", default=["noise", "transcriptome", "microbiome"])
+    parser.add_argument("--studies", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--processes", type=int)
+    parser.add_argument("--only", default="", help="conditions whose name has this text")
+    given = parser.parse_args()
+    print("| question |", " | ".join(given.matrices), "|\n" + "|---" * (1 + len(given.matrices)) + "|")
+    with ProcessPoolExecutor(given.processes) as pool:
+        for title in (title for title in CONDITIONS if given.only in title):
+            rates = [
+                np.mean(list(pool.map(partial(says_yes, given, name, title), range(given.studies))))
+                for name in given.matrices
+            ]
+            print(f"| {title} |", " | ".join(f"{rate:.1%}" for rate in rates), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()
