@@ -21,6 +21,7 @@ from netmarker.parallel import stream
 from netmarker.report.answers import prediction_answer
 from netmarker.report.findings import gather
 from netmarker.report.steps import read_steps
+from netmarker.results.record import Provenance
 from netmarker.settings import Design, Penalty, Permutation, Recipe, Repeats, Validation
 from netmarker.study.prepare import as_raw
 from netmarker.study.study import RawStudy, Study
@@ -32,7 +33,7 @@ FEATURES = 20
 class Condition:
     """Cases and controls, or events and censored patients, of each cohort."""
 
-    train: tuple[int, int] = (30, 30)
+    train: tuple[int, int] = (25, 25)
     test: tuple[int, int] | None = None
     survival: bool = False
     age: bool = False
@@ -42,17 +43,17 @@ class Condition:
 CONDITIONS = {
     **{
         f"test cohort, {cases} + {controls}": Condition(test=(cases, controls))
-        for cases, controls in [(1, 1), (1, 30), (2, 30), (3, 3), (5, 30), (10, 10), (20, 20), (20, 60)]
+        for cases, controls in [(1, 1), (1, 30), (2, 30), (3, 3), (5, 30), (10, 10), (20, 20), (12, 40)]
     },
     **{
-        f"survival, {events} events of {events + rest}": Condition(test=(events, rest), survival=True)
+        f"survival, events in {events} of {events + rest}": Condition(test=(events, rest), survival=True)
         for events, rest in [(1, 30), (5, 30), (20, 30)]
     },
     **{f"--cv 5, {a} + {b}": Condition((a, b)) for a, b in [(8, 8), (30, 30), (12, 60)]},
     "--cv 5, survival, 20 events of 50": Condition((20, 30), survival=True),
     **{f"added to age, {a} + {b}": Condition(test=(a, b), age=True) for a, b in [(1, 30), (5, 30), (30, 30)]},
     "added to age, survival, 20 events of 50": Condition(test=(20, 30), survival=True, age=True),
-    "added to age, --cv 5, 30 + 30": Condition(age=True),
+    "added to age, --cv 5, 25 + 25": Condition(age=True),
     "19 shuffles, 20 + 20": Condition(test=(20, 20), shuffles=19),
     "19 shuffles with age, 20 + 20": Condition(test=(20, 20), age=True, shuffles=19),
 }
@@ -84,8 +85,7 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> bo
     )
     outcome = {"time": "time", "event": "event"} if condition.survival else {}
     design = Design(case="case", covariates=("age",) if condition.age else (), **outcome)
-    inputs = Inputs(train, test, Recipe(), design)
-    inputs = Inputs(train, test, Recipe(), design, with_test=inputs.provenance.using(design))
+    inputs = Inputs(train, test, Recipe(), design, with_test=Provenance().using(design))
     settings = IndeedSettings(
         penalty=Penalty((0.5,)),
         permutation=Permutation(9),

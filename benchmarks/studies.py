@@ -58,9 +58,7 @@ def main() -> None:
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as scratch:
         reproduce(data / "hcc-metabolomics", Path(scratch))
-        print(
-            "| study | network size | global p | metric | activity score | p-value | degree | published | random |"
-        )
+        print("| study | features | global p | metric | activity | p-value | degree | published | random |")
         print("|---" * 9 + "|")
         for name, options in STUDIES.items():
             print(validate(data / name, options, Path(scratch, name)), flush=True)

@@ -32,9 +32,9 @@ def few_donors(rng):
 
 
 def gross_outliers(rng):
-    values = rng.normal(size=(60, 60))
-    values[:3] += 8 * rng.normal(size=(3, 60))
-    return values, {"group": groups(30, 30)}, {"lambda_": 0.3}
+    values = rng.normal(size=(200, 30))
+    values[:3] += 10 * rng.normal(size=30)
+    return values, {"group": groups(100, 100)}, {"lambda_": 0.1}
 
 
 @pytest.mark.parametrize("draw", [few_samples, few_donors, gross_outliers])
