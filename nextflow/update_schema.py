@@ -40,7 +40,7 @@ PIPELINE = {
     },
     "help": {"type": "boolean", "description": "Show the parameters and stop."},
 }
-OWN_FLAGS = {"--out", "--params", "--threads", "--quiet", "--no-report"}
+OWN_FLAGS = {"--out", "--params", "--threads", "--quiet", "--force", "--no-report"}
 
 
 def parameter_name(option: click.Parameter) -> str:

@@ -7,7 +7,6 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from netmarker.cli.main import netmarker
-from netmarker.results.record import write_files
 from netmarker.results.study import study_files
 from netmarker.settings import Recipe
 from netmarker.study.prepare import prepare
@@ -60,7 +59,9 @@ def save():
     """Write a study's two files into a folder, and give them as options."""
 
     def write(study, folder, prefix=""):
-        write_files(study_files(study, prefix), folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in study_files(study, prefix).items():
+            (folder / name).write_bytes(content)
         return {f"{prefix}{name}": folder / f"{prefix}{name}.tsv" for name in ("matrix", "samples")}
 
     return write

@@ -18,7 +18,7 @@ from netmarker.cli.main import netmarker
 TOOLS = Path(__file__).parents[2] / "galaxy_wrappers/tools"
 SCRIPTS = tomllib.loads((TOOLS.parents[1] / "pyproject.toml").read_text())["project"]["scripts"]
 EXECUTABLES = [name for name in SCRIPTS if name != "netmarker"]
-SET_BY_GALAXY = {"--out", "--params", "--threads", "--quiet", "--version"}
+SET_BY_GALAXY = {"--out", "--params", "--threads", "--quiet", "--force", "--version"}
 # Galaxy has no empty choice for one layer among several, so the form states what the default means.
 SPELT_OUT_DEFAULTS = {("omics-prep", "--transform"): "none"}
 

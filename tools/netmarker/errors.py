@@ -8,6 +8,10 @@ class InputError(ValueError):
     """A fault in the input or options. The message names the place, the cause and the way out."""
 
 
+class FolderError(InputError):
+    """The output folder holds something that this run may not replace."""
+
+
 class ConvergenceError(RuntimeError):
     """A solver stopped short of its optimality conditions."""
 

@@ -10,7 +10,7 @@ from netmarker import __version__
 from netmarker.errors import InputError
 from netmarker.parallel import State
 from netmarker.results.archive import pack, read_archive
-from netmarker.results.record import Provenance, digest, write_files
+from netmarker.results.record import Provenance, digest
 
 SECONDS_BETWEEN_SAVES = 2.0
 MAX_SAVING_SHARE = 0.02
@@ -38,7 +38,10 @@ class Checkpoints:
     def save(self, label: str, done: int, state: object, *, finished: bool) -> None:
         start = time.monotonic()
         if start >= self._due or (finished and self.folder.exists()):
-            write_files({self._name(label): pack(_OWNER, Provenance(), state, done=done)}, self.folder)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            partial = self.folder / "partial"
+            partial.write_bytes(pack(_OWNER, Provenance(), state, done=done))
+            partial.replace(self.folder / self._name(label))
             self._due = start + max(SECONDS_BETWEEN_SAVES, (time.monotonic() - start) / MAX_SAVING_SHARE)
 
     def clear(self) -> None:

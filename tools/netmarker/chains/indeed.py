@@ -16,7 +16,7 @@ from netmarker.parallel import SERIAL, Workers
 from netmarker.results.expression import expression_result, expression_table
 from netmarker.results.networks import diffnet_result, fit_result
 from netmarker.results.ranking import ranking_result
-from netmarker.results.record import Provenance, Result, recorded
+from netmarker.results.record import Provenance, Result, chain_record
 from netmarker.results.repeats import Scores
 from netmarker.results.signature import signature_result
 from netmarker.results.study import dropped_file, dropped_rows
@@ -41,6 +41,11 @@ class IndeedSettings:
     activity: Activity = field(default_factory=Activity)
     validation: Validation = field(default_factory=Validation)
     repeats: Repeats = field(default_factory=Repeats)
+
+    def for_design(self, design: Design) -> "IndeedSettings":
+        if not design.time or self.expression.min_selected is not None:
+            return self
+        return replace(self, expression=replace(self.expression, min_selected=MIN_SELECTED))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +72,10 @@ def discover(study: Study, design: Design, settings: IndeedSettings, workers: Wo
     >>> found.ranking.table.feature[0]
     'F01'
     """
-    selecting = settings.expression
-    if design.time and selecting.min_selected is None:
-        selecting = replace(selecting, min_selected=MIN_SELECTED)
+    settings = settings.for_design(design)
     if not design.time:
         require_network_size(len(study.features))
-    expression = differential_expression(study, design, selecting, workers)
+    expression = differential_expression(study, design, settings.expression, workers)
     if design.time:
         study = study.take_features(study.features.index.isin(expression.selected))
     data = network_data(contrast(study, design), as_published=settings.permutation.as_published)
@@ -108,7 +111,7 @@ def _score_chain(settings: IndeedSettings, inputs: Inputs, workers: Workers) -> 
 
 def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERIAL) -> list[Result]:
     """Every step's files. Whatever can be found wrong with the input is found before the long work."""
-    design, validation = inputs.design, settings.validation
+    design, validation, settings = inputs.design, settings.validation, settings.for_design(inputs.design)
     if design.time and design.horizon is None and design.case is None:
         raise InputError("A survival study needs two groups for its networks: give --horizon, such as 5.")
     prepared, cohort, cohorts = _cohorts(inputs, validation.test_scale)
@@ -126,16 +129,16 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
     provenance = inputs.with_test.using(validation, ranking=ranking).noting([*prepared.notes, *cohorts.notes])
     model = beside_repeats(signature_result(cohort, validated, provenance), settings.repeats)
     on_test = _scores(validated) if truth else None
+    whole = inputs.with_test.using(*vars(settings).values(), validation)
+    chain = partial(_score_chain, settings)
     repeats = repeat_chain(
-        partial(_score_chain, settings), inputs, cohort, on_test, settings.repeats, workers
+        chain, replace(inputs, with_test=whole), cohort, on_test, settings.repeats, workers
     )
-    whole = inputs.with_test.using(*vars(settings).values())
-    return [
-        *results,
-        model,
-        *repeats,
-        recorded("indeed", whole, {}, dropped_file(dropped_rows(prepared)), []),
-    ]
+    files = dropped_file(dropped_rows(prepared)) | (
+        {"test-de.tsv": expression_table(replica)} if replica else {}
+    )
+    steps = [*results, model, *repeats]
+    return [*steps, chain_record("indeed", whole, steps, files)]
 
 
 def _test_expression(
@@ -176,4 +179,4 @@ def _discovery_results(
     )
     test = replica.table if replica else None
     ranking = ranking_result(found.ranking, found.network.global_p, test, settings.activity, sources)
-    return [*results, diffnet, ranking, *([Result({"test-de.tsv": test_table}, [])] if test_table else [])]
+    return [*results, diffnet, ranking]

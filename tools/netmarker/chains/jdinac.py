@@ -1,6 +1,6 @@
 """JDINAC from a study to a network and a validated classifier."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +12,8 @@ from netmarker.jdinac.ensemble import Ensemble, fit_ensemble
 from netmarker.jdinac.network import edges_by_weight, least_weight
 from netmarker.jdinac.splits import LEAST_SUBJECTS, estimate_densities, require_halves
 from netmarker.parallel import SERIAL, Workers
-from netmarker.results.pair_models import chance_result, weight_scores
-from netmarker.results.record import Provenance, Result, recorded
-from netmarker.results.repeats import Scores
+from netmarker.results.record import Provenance, Result, chain_record
+from netmarker.results.repeats import Scores, weight_scores
 from netmarker.results.study import dropped_file, dropped_rows
 from netmarker.settings import Kernel, Repeats, Selection, Verdict
 from netmarker.validation.classes import Judged, class_truth
@@ -63,7 +62,7 @@ def run_jdinac(inputs: Inputs, settings: JdinacSettings, workers: Workers = SERI
     aligned = align(inputs, verdict.test_scale)
     groups, test = aligned.groups, aligned.cohorts.test
     require_halves(groups, kernel, aligned.known_pairs(settings.pairs)[0])
-    min_weight = least_weight(verdict.min_weight, kernel.splits)
+    least_weight(verdict.min_weight, kernel.splits)
     truth = test and class_truth(test, aligned.cohorts.intake.design).comparable
     check_repeats(inputs, groups, repeats, test_outcomes=bool(truth))
     if repeats.cv:
@@ -76,12 +75,7 @@ def run_jdinac(inputs: Inputs, settings: JdinacSettings, workers: Workers = SERI
         aligned, ensemble, pairs.files["densities.npz"], selection, verdict, workers
     )
     on_test = _scores(settings, ensemble, judged) if truth else None
-    repeated = repeat_chain(partial(_score_chain, settings), inputs, groups, on_test, repeats, workers)
-    chance = chance_result(repeated[-1], kernel.splits, min_weight) if repeats.y_randomise else Result({}, [])
-    files = dropped_file(dropped_rows(aligned.prepared)) | chance.files
-    return [
-        pairs,
-        beside_repeats(model, repeats),
-        *repeated,
-        recorded("jdinac", settings.provenance(inputs), {}, files, chance.summary),
-    ]
+    whole, chain = settings.provenance(inputs), partial(_score_chain, settings)
+    repeated = repeat_chain(chain, replace(inputs, with_test=whole), groups, on_test, repeats, workers)
+    steps = [pairs, beside_repeats(model, repeats), *repeated]
+    return [*steps, chain_record("jdinac", whole, steps, dropped_file(dropped_rows(aligned.prepared)))]

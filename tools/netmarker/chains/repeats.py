@@ -64,7 +64,10 @@ def repeat_chain(
     settings: Repeats,
     workers: Workers,
 ) -> list[Result]:
-    """The results of --cv and --y-randomise. ``on_test`` holds the real chain's scores on the test cohort."""
+    """The results of --cv and --y-randomise. ``on_test`` holds the real chain's scores on the test cohort.
+
+    ``inputs.with_test`` must have every setting of the chain: they tie the results to the model they judge.
+    """
     provenance, inner, results = inputs.with_test.using(settings), Workers(workers.threads), []
 
     def each(work: Callable[[int], Scores], tasks: Iterable[int], label: str, outer: Workers) -> list[Scores]:

@@ -99,7 +99,7 @@ def _report(
 
     report = compose(findings, labels, samples if study else None)
     records = {f"{step.role}-{step.digest[:8]}": step.digest for step in findings.steps}
-    provenance = Provenance(inputs=records).using(
+    provenance = Provenance(inputs=records, notes=findings.notes).using(
         {"label": labelling.label}, annotations=labelling.annotations
     )
     figures = {"figures": [chart.name for chart in report.charts]}

@@ -1,6 +1,6 @@
 """The activity-score command."""
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
 from netmarker.settings import Activity
@@ -21,7 +21,9 @@ INPUTS = [
 
 
 @executable(
-    "activity-score", {"Inputs": INPUTS, "Ranking": [*options.NEIGHBOURS, options.TOP, options.AS_PUBLISHED]}
+    "activity-score",
+    jobs.activity_score,
+    {"Inputs": INPUTS, "Ranking": [*options.NEIGHBOURS, options.TOP, options.AS_PUBLISHED]},
 )
 def command(run: Invocation) -> None:
     """Rank features by their own evidence plus that of their neighbours in the differential network.

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import InputError, listing
@@ -15,7 +15,7 @@ ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,99}")
 SHEET = options.option("--contrasts", "The sheet: delimited text or xlsx.", type=FILE, required=True)
 
 
-@executable("contrasts", {"Input": [SHEET]})
+@executable("contrasts", jobs.contrasts, {"Input": [SHEET]})
 def command(run: Invocation) -> None:
     """Check a sheet of contrasts, and write the options of each to contrasts.json, for a workflow engine.
 

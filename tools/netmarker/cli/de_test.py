@@ -1,6 +1,6 @@
 """The de-test command."""
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
 from netmarker.settings import Expression
@@ -8,6 +8,7 @@ from netmarker.settings import Expression
 
 @executable(
     "de-test",
+    jobs.de_test,
     {
         "Study": options.STUDY,
         "Test": [*options.EXPRESSION, options.AS_PUBLISHED],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
 
@@ -42,7 +42,7 @@ INPUTS = [
 ]
 
 
-@executable("diffnet-report", {"Inputs": INPUTS, "Names": NAMES})
+@executable("diffnet-report", jobs.diffnet_report, {"Inputs": INPUTS, "Names": NAMES})
 def command(run: Invocation) -> None:
     """Show any set of results, from one step's to both methods', as a page, a PDF, a workbook and figures.
 

@@ -1,6 +1,6 @@
 """The diffnet-simulate command."""
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
 
@@ -16,7 +16,7 @@ SIMULATION = [
 ]
 
 
-@executable("diffnet-simulate", {"Simulation": SIMULATION})
+@executable("diffnet-simulate", jobs.diffnet_simulate, {"Simulation": SIMULATION})
 def command(run: Invocation) -> None:
     """Draw a training and a test cohort with a known truth.
 

@@ -13,8 +13,10 @@ import click
 from netmarker import __version__
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import ConvergenceError, InputError, suggestion
+from netmarker.results.job import Job
 
 Sections = dict[str, Sequence[click.Option]]
+Writes = Callable[[Invocation], Job]
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -72,6 +74,7 @@ _RUN = [
         metavar="N",
         help="Threads to use; results do not depend on it. Default: the cores that this process may use.",
     ),
+    click.Option(["--force"], is_flag=True, help="Replace files in --out that this command did not write."),
     click.Option(["--quiet"], is_flag=True, help="Print nothing but errors."),
 ]
 
@@ -79,8 +82,10 @@ _RUN = [
 class Executable(click.Command):
     """A command whose options stand in titled sections."""
 
-    def __init__(self, name: str, sections: Sections, work: Callable[[Invocation], None]) -> None:
-        self.sections, self._work = {**sections, "Running": _RUN}, work
+    def __init__(
+        self, name: str, sections: Sections, job: Writes, work: Callable[[Invocation], None]
+    ) -> None:
+        self.sections, self._job, self._work = {**sections, "Running": _RUN}, job, work
         options: list[click.Parameter] = [option for each in self.sections.values() for option in each]
         if all(option.name != "seed" for option in options):
             # A script may give every step the same seed, though this one draws nothing at random.
@@ -104,7 +109,9 @@ class Executable(click.Command):
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
         try:
-            self._work(Invocation(ctx.params))
+            run = Invocation(ctx.params, self._job)
+            run.folder.check()
+            self._work(run)
         except (InputError, ConvergenceError, OSError) as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
@@ -118,6 +125,8 @@ class Executable(click.Command):
             ctx.exit(130)
 
 
-def executable(name: str, sections: Sections) -> Callable[[Callable[[Invocation], None]], Executable]:
+def executable(
+    name: str, job: Writes, sections: Sections
+) -> Callable[[Callable[[Invocation], None]], Executable]:
     """Make a function, whose docstring is the help, into an executable."""
-    return lambda work: Executable(name, sections, work)
+    return lambda work: Executable(name, sections, job, work)

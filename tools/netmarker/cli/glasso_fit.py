@@ -1,6 +1,6 @@
 """The glasso-fit command."""
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import InputError
@@ -9,6 +9,7 @@ from netmarker.settings import Penalty
 
 @executable(
     "glasso-fit",
+    jobs.glasso_fit,
     {
         "Study": options.STUDY,
         "Penalty": [*options.PENALTY, options.AS_PUBLISHED, options.SEED_OPTION],

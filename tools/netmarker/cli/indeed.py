@@ -1,6 +1,6 @@
 """The netmarker indeed command."""
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.diffnet_report import IN_A_CHAIN, with_report
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
@@ -9,6 +9,7 @@ from netmarker.settings import Activity, Expression, Penalty, Permutation, Repea
 
 @executable(
     "indeed",
+    jobs.indeed,
     {
         "Study": [*options.STUDY, options.AS_PUBLISHED],
         "Validation": [*options.TEST_COHORT, *options.REPEATS],

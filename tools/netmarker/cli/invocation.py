@@ -1,14 +1,16 @@
 """One call of an executable: its options as settings, its inputs, and the delivery of its results."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from netmarker.errors import InputError
+from netmarker.errors import FolderError, InputError
+from netmarker.results.job import Job
 from netmarker.settings import PUBLISHED, Design, Layout, Recipe, Validation
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
     from netmarker.chains.inputs import Inputs
     from netmarker.parallel import Workers
+    from netmarker.results.folder import OutputFolder
     from netmarker.results.record import Provenance, Result
     from netmarker.validation.cohorts import Intake, NewSamples
 
@@ -23,11 +26,27 @@ Settings = TypeVar("Settings", bound="DataclassInstance")
 
 
 class Invocation:
-    def __init__(self, options: dict[str, Any]) -> None:
-        self._options = options
+    def __init__(self, options: dict[str, Any], job: Callable[["Invocation"], Job]) -> None:
+        self._options, self._job = options, job
 
     def __getitem__(self, name: str) -> Any:
         return self._options[name]
+
+    def get(self, name: str) -> Any:
+        """An option that this command may not have."""
+        return self._options.get(name)
+
+    @property
+    def folder(self) -> "OutputFolder":
+        from netmarker.results.folder import OutputFolder
+
+        values = [
+            each
+            for value in self._options.values()
+            for each in (value if isinstance(value, tuple) else [value])
+        ]
+        inputs = [value for value in values if isinstance(value, Path) and value.is_file()]
+        return OutputFolder(self["out"], self._job(self), inputs, self["force"])
 
     def settings(self, kind: type[Settings]) -> Settings:
         """A settings dataclass, from the options that have its fields' names."""
@@ -36,7 +55,7 @@ class Invocation:
         return kind(**self._published(kind) | chosen)
 
     def _published(self, kind: type) -> dict[str, Any]:
-        given = self._options.get
+        given = self.get
         if not given("as_published") or (kind is Validation and given("products")):
             return {}
         # INDEED leaves one out for its logistic model only, which l1-classify fits even with --time.
@@ -67,8 +86,9 @@ class Invocation:
             click.echo("Going on from the finished parts of an interrupted run.", err=True)
         try:
             yield replace(self.workers(), store=store)
-        except InputError:
-            store.clear()
+        except InputError as error:
+            if not isinstance(error, FolderError):
+                store.clear()
             raise
         store.clear()
 
@@ -100,21 +120,9 @@ class Invocation:
 
     def deliver(self, *results: "Result") -> None:
         """Write all the results' files, then print their notes and summaries, each once."""
-        from netmarker.results.record import outdated_figures, write_files
-
-        values = [
-            each
-            for value in self._options.values()
-            for each in (value if isinstance(value, tuple) else [value])
-        ]
-        inputs = [value for value in values if isinstance(value, Path) and value.is_file()]
-        files = {name: data for result in results for name, data in result.files.items()}
-        outdated = outdated_figures(files, self["out"])
-        write_files(files, self["out"], inputs)
-        for path in outdated:
-            path.unlink()
+        stale = self.folder.write({name: data for result in results for name, data in result.files.items()})
         if not self["quiet"]:
-            notes = [f"Note: {note}" for result in results for note in result.notes]
+            notes = [f"Note: {note}" for note in chain(*(result.notes for result in results), stale)]
             for line in dict.fromkeys([*notes, *(line for result in results for line in result.summary)]):
                 click.echo(line, err=True)
             click.echo(f"Results are in {self['out']}", err=True)

@@ -1,6 +1,6 @@
 """The kde-pairs command."""
 
-from netmarker.cli import options, pair_options
+from netmarker.cli import jobs, options, pair_options
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
 from netmarker.settings import Kernel
@@ -8,6 +8,7 @@ from netmarker.settings import Kernel
 
 @executable(
     "kde-pairs",
+    jobs.kde_pairs,
     {
         "Study": options.STUDY,
         "Densities": [*pair_options.DENSITIES, options.AS_PUBLISHED, options.SEED_OPTION],

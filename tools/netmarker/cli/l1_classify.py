@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from netmarker.cli import options, pair_options
+from netmarker.cli import jobs, options, pair_options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import InputError
@@ -18,6 +18,7 @@ PRODUCTS = options.option("--products", "Fit on the products of every two featur
 
 @executable(
     "l1-classify",
+    jobs.l1_classify,
     {
         "Study": options.STUDY,
         "Model": [

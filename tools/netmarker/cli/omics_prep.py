@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import InputError
@@ -42,6 +42,7 @@ TRANSFORM = options.option(
 
 @executable(
     "omics-prep",
+    jobs.omics_prep,
     {
         "Study": STUDY,
         **options.READING,

@@ -1,6 +1,6 @@
 """The perm-diffnet command."""
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import InputError
@@ -14,6 +14,7 @@ MAX_P = options.share(
 
 @executable(
     "perm-diffnet",
+    jobs.perm_diffnet,
     {
         "Study": options.STUDY,
         "Test": [FIT, options.LAMBDA, *options.PERMUTATION, MAX_P, options.AS_PUBLISHED, options.SEED_OPTION],

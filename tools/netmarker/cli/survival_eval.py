@@ -1,6 +1,6 @@
 """The survival-eval command."""
 
-from netmarker.cli import options
+from netmarker.cli import jobs, options
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
 from netmarker.settings import Validation
@@ -8,6 +8,7 @@ from netmarker.settings import Validation
 
 @executable(
     "survival-eval",
+    jobs.survival_eval,
     {
         "Study": [options.MATRIX, options.SAMPLES, *options.OUTCOME, *options.ADJUSTMENT],
         "Model": [

@@ -95,7 +95,8 @@ def _pairs(findings: Findings, names: Names) -> Answer | None:
         lines = [*_said(densities), "l1-classify --densities selects among them."]
         return Answer(question, "Scored, but not yet selected.", "neutral", lines) if densities else None
     edges = model.tables["pair-edges.tsv"][: min(5, model["edges"])]
-    lines = [line for line in _said(model) if not _is_performance(line)] + _said(findings.step("jdinac"))
+    lines = [line for line in _said(model) if not _is_performance(line)]
+    lines += _said(findings.step("jdinac"))
     if edges.empty:
         return Answer(question, "None was selected often enough to count.", "no", lines)
     verdict = ", ".join(f"{names.full[a]} × {names.full[b]}" for a, b in edges.iloc[:, :2].to_numpy())
@@ -107,16 +108,9 @@ def _is_performance(line: str) -> bool:
     return line == NO_FIGURE or line.startswith("Test cohort")
 
 
-def _repeat(findings: Findings, model: Model, kind: str) -> Step | None:
-    """The cross-validation or Y-randomisation of the chain that ends in this model."""
-    if model.step.role == "jdinac-model":
-        return findings.step(f"jdinac-{kind}")
-    return findings.step(kind) if "ranking" in model.step["inputs"] else None
-
-
 def prediction_answer(findings: Findings, model: Model) -> Answer:
     step, test = model.step, model.step.get("test")
-    folds, shuffled = _repeat(findings, model, "cv"), _repeat(findings, model, "y-randomise")
+    folds, shuffled = findings.repeat(model.step, "cv"), findings.repeat(model.step, "y-randomise")
     lines = [line for line in _said(step) if step.role != "jdinac-model" or _is_performance(line)]
     lines = [
         line
@@ -171,7 +165,7 @@ def _rivals(findings: Findings, model: Model) -> Answer | None:
     question = "Does the network's ranking beat p-values and random sets?"
     if len(findings.models) > 1:
         question = f"{question[:-1]} in the {model.title}?"
-    said = [*_said(model.step), *_said(_repeat(findings, model, "cv"))]
+    said = [*_said(model.step), *_said(findings.repeat(model.step, "cv"))]
     lines = [line for line in said if line.startswith(_COMPARING)]
     outcomes = {_RIVALS[row["ranking"]]: row["verdict"] for row in model.step.get("comparison") or []}
     verdicts = set(outcomes.values())
@@ -237,4 +231,4 @@ def study_notes(findings: Findings) -> list[str]:
         if both and len(side) == 1 and note not in shared
         else note
         for note, side in sides.items()
-    ]
+    ] + list(findings.notes)

@@ -27,6 +27,7 @@ _LINKS = {
     "ranking": ("activity-score", "ranking.tsv"),
     "densities": ("kde-pairs", "densities.npz"),
 }
+_CHECKED_WITH_STUDY = {"group", "case", "control", "horizon"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,36 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class Findings:
+    """``notes`` say which of the given results are left out."""
+
     steps: tuple[Step, ...]
+    notes: tuple[str, ...] = ()
 
     def step(self, *roles: str) -> Step | None:
         """The step with the first of these roles that any has."""
         return next((step for role in roles for step in self.steps if step.role == role), None)
+
+    def repeat(self, model: Step, executable: str) -> Step | None:
+        """The cross-validation or Y-randomisation of the chain that ends in this model."""
+        repeats = (step for step in self.steps if step["executable"] == executable)
+        judging = (step for step in repeats if _chain_of(step)[-1] == model.role)
+        return next((step for step in judging if not self.difference(step, model)), None)
+
+    def difference(self, repeat: Step, step: Step) -> str | None:
+        """An option in which a step differs from the same step of a repeat's chain."""
+        chain, *_, model = _chain_of(repeat)
+        # Version 0.1.0 kept the other steps' settings only in the chain's record.
+        whole = self.step(chain)
+        settings = (whole.settings if whole else {}) | repeat.settings
+        shared = sorted(settings.keys() & step.settings.keys() - _CHECKED_WITH_STUDY)
+        differing = [name for name in shared if settings[name] != step.settings[name]]
+        files = {model: ("features", "test_matrix", "test_samples"), "kde-pairs": ("pairs",)}.get(
+            step.role, ()
+        )
+        differing += [name for name in files if step["inputs"].get(name) != repeat["inputs"].get(name)]
+        if (chain, step.role) == ("indeed", model) and "ranking" not in step["inputs"]:
+            differing.append("ranking")
+        return f"{step['executable']} had another --{differing[0].replace('_', '-')}" if differing else None
 
     def table(self, name: str) -> pd.DataFrame | None:
         return next((step.tables[name] for step in self.steps if name in step.tables), None)
@@ -101,7 +127,33 @@ def gather(steps: Iterable[Step]) -> Findings:
             raise _mismatch(first, second, "they are two different runs of one step")
     _check_links(findings)
     _check_study(findings)
-    return findings
+    outdated = {step: why for step in findings.steps if (why := _outdated_repeat(findings, step))}
+    notes = [
+        f"Left out {step['executable']}.json, which judged another analysis than this one: {why}."
+        for step, why in outdated.items()
+    ]
+    return Findings(tuple(step for step in findings.steps if step not in outdated), tuple(notes))
+
+
+def _outdated_repeat(findings: Findings, repeat: Step) -> str | None:
+    """How the chain that was cross-validated or shuffled differs from the steps that are shown with it."""
+    if repeat["executable"] not in ("cv", "y-randomise"):
+        return None
+    steps = [
+        findings.difference(repeat, step) for step in findings.steps if step.role in _chain_of(repeat)[:-1]
+    ]
+    models = [
+        findings.difference(repeat, step) for step in findings.steps if step.role == _chain_of(repeat)[-1]
+    ]
+    return next(filter(None, steps + (models if all(models) else [])), None)
+
+
+def _chain_of(repeat: Step) -> tuple[str, ...]:
+    """The roles of a repeat's chain: its own record first, and its model last."""
+    if repeat.role.startswith("jdinac"):
+        return "jdinac", "kde-pairs", "jdinac-model"
+    model = "cox-model" if repeat.settings.get("time") else "logistic-model"
+    return "indeed", "de-test", "glasso-fit", "perm-diffnet", "activity-score", model
 
 
 def _mismatch(first: Step, second: Step, why: str) -> InputError:
@@ -120,11 +172,6 @@ def _check_links(findings: Findings) -> None:
     fit, test = findings.step("glasso-fit"), findings.step("perm-diffnet")
     if fit and test and (fit["lambda"], fit["features"]) != (test["lambda"], test["features"]):
         raise _mismatch(fit, test, "their penalties or features differ")
-    for chain, prefix in (("indeed", ""), ("jdinac", "jdinac-")):
-        for role in ("cv", "y-randomise"):
-            whole, repeat = findings.step(chain), findings.step(prefix + role)
-            if whole and repeat and any(whole.settings.get(k) != v for k, v in repeat.settings.items()):
-                raise _mismatch(repeat, whole, "their settings differ")
 
 
 def _check_study(findings: Findings) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from netmarker.errors import InputError
-from netmarker.results.record import check_record, digest
+from netmarker.results.record import check_record, digest, role
 
 SHOWN = {
     "omics-prep": ("dropped.tsv",),
@@ -28,8 +28,9 @@ SHOWN = {
     ),
     "survival-eval": ("cox.tsv", "risk.tsv", "survival-comparison.tsv"),
     "cv": (),
-    "y-randomise": (),
+    "y-randomise": ("chance-edges.tsv",),
     "indeed": ("dropped.tsv",),
+    # Version 0.1.0 listed chance-edges.tsv here.
     "jdinac": ("dropped.tsv", "chance-edges.tsv"),
 }
 """Each record's tables that are shown. One is required only if the record lists it among its outputs."""
@@ -125,16 +126,7 @@ class Step:
 
     @property
     def role(self) -> str:
-        """The executable, or the kind of model or repeat where one executable makes several."""
-        executable: str = self["executable"]
-        if executable in ("cv", "y-randomise"):
-            # Only JDINAC's chain scores accuracy.
-            return "jdinac-" * ("accuracy" in self.record.get("observed", self.record)) + executable
-        if executable not in ("l1-classify", "survival-eval"):
-            return executable
-        kinds = {"jdinac": "jdinac-model", "products": "products-model"}
-        linear = "cox-model" if executable == "survival-eval" else "logistic-model"
-        return "saved-" * self.applied + kinds.get(self["model"], linear)
+        return role(self.record)
 
 
 def folder_files(folder: Path) -> dict[str, bytes]:

@@ -1,11 +1,7 @@
 """The files of l1-classify for a model on pairs: JDINAC's ensemble, or cross-products."""
 
-import json
 from pathlib import Path
 from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from netmarker.jdinac.classifier import DensityClassifier, ProductClassifier
 from netmarker.jdinac.network import HUB_DEGREE, PairNetwork, edges_by_weight
@@ -13,7 +9,6 @@ from netmarker.results.archive import pack, read_archive
 from netmarker.results.graphml import graphml
 from netmarker.results.performance import performance_lines
 from netmarker.results.record import Provenance, Result, recorded
-from netmarker.results.repeats import Scores
 from netmarker.results.study import cohort_figures, cohort_line
 from netmarker.results.tables import tsv
 from netmarker.study.design import Contrast
@@ -123,30 +118,3 @@ def read_pair_classifier(path: Path) -> Classifier | None:
     if archive.holds(DensityClassifier):
         return archive.content(DensityClassifier, "a saved model")
     return archive.content(ProductClassifier, "a saved model") if archive.holds(ProductClassifier) else None
-
-
-def weight_scores(counts: list[int]) -> Scores:
-    """The number of edges at each weight, as scores of one run of the chain."""
-    return {f"edges_at_weight_{weight}": count for weight, count in enumerate(counts, 1)}
-
-
-def chance_result(randomisation: Result, splits: int, min_weight: int) -> Result:
-    """How many edges reach each weight on the real outcomes, and on shuffled ones."""
-    record, names = json.loads(randomisation.files["y-randomise.json"]), weight_scores([0] * splits)
-    observed = np.array([record["observed"][name] for name in names])
-    shuffled = np.array([[scores[name] for name in names] for scores in record["shuffled"]])
-    table = pd.DataFrame(
-        {
-            "weight": np.arange(1, splits + 1),
-            "edges": observed,
-            "shuffled_mean": shuffled.mean(axis=0),
-            "shuffled_max": shuffled.max(axis=0),
-        }
-    ).round(3)
-    row = table.iloc[min_weight - 1]
-    summary = (
-        f"By chance {row.shuffled_mean:,.1f} edges reach weight {min_weight} "
-        f"(at most {row.shuffled_max:,.0f}), against {row.edges:,.0f} on the real outcomes"
-        f"{' in the mean fold' * bool(record['settings']['cv'])}."
-    )
-    return Result({"chance-edges.tsv": tsv(table)}, [summary])

@@ -3,8 +3,7 @@
 import hashlib
 import json
 import math
-import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -108,32 +107,24 @@ def check_record(record: Any, path: Path, executable: str | None) -> None:
         )
 
 
-def write_files(files: Mapping[str, bytes], folder: Path, inputs: Collection[Path] = ()) -> None:
-    """Write every file under a temporary name, then give all their own, so that none is seen in part."""
-    for name in files:
-        if (folder / name).exists() and any((folder / name).samefile(path) for path in inputs):
-            raise InputError(f"--out: writing {name} there would overwrite an input. Choose another folder.")
-    partial = {
-        folder / name: (folder / name).with_name(f".{Path(name).name}.{os.getpid()}") for name in files
+def role(record: Mapping[str, Any]) -> str:
+    """The executable, or the kind of model or repeat where one executable makes several."""
+    executable: str = record["executable"]
+    if executable in ("cv", "y-randomise"):
+        # Only JDINAC's chain scores accuracy.
+        return f"jdinac-{executable}" if "accuracy" in record.get("observed", record) else executable
+    if executable not in ("l1-classify", "survival-eval"):
+        return executable
+    kinds = {"jdinac": "jdinac-model", "products": "products-model"}
+    kind = kinds.get(
+        record.get("model", ""), "cox-model" if executable == "survival-eval" else "logistic-model"
+    )
+    return f"saved-{kind}" if "model" in record["inputs"] else kind
+
+
+def chain_record(name: str, provenance: Provenance, steps: list[Result], files: dict[str, bytes]) -> Result:
+    """The record of a whole chain, which names its steps' records, and holds its own files."""
+    records = {
+        file: digest(data) for step in steps for file, data in step.files.items() if file.endswith(".json")
     }
-    try:
-        for path, content in zip(partial.values(), files.values(), strict=True):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-        for target, path in partial.items():
-            path.replace(target)
-    finally:
-        for path in partial.values():
-            path.unlink(missing_ok=True)
-
-
-def outdated_figures(files: Collection[str], folder: Path) -> list[Path]:
-    """An earlier report's figures that a new one does not replace, and that nobody has changed since."""
-    if "diffnet-report.json" not in files:
-        return []
-    try:
-        earlier = read_record(folder / "diffnet-report.json")["outputs"]
-    except (FileNotFoundError, InputError):
-        return []
-    present = {f"figures/{path.name}": path for path in folder.glob("figures/*.*")}
-    return [path for name, path in present.items() if name not in files and earlier.get(name) == digest(path)]
+    return recorded(name, provenance, {"steps": records}, files, [])

@@ -3,10 +3,13 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from netmarker.jdinac.network import least_weight
 from netmarker.results.performance import added_sentence, interval
 from netmarker.results.ranking import RANKING_NAMES
 from netmarker.results.record import Provenance, Result, recorded
+from netmarker.results.tables import tsv
 from netmarker.validation.concordance import lead_over_folds, metric_name
 
 Scores = dict[str, float]
@@ -51,4 +54,33 @@ def randomisation_result(observed: Scores, null: list[Scores], provenance: Prove
             "The shuffles kept each outcome with its covariates, so they test what the features add."
         )
     figures = {"metric": metric, "p_value": p, "observed": observed, "shuffled": null}
-    return recorded("y-randomise", provenance, figures, {}, summary)
+    files = {}
+    if "edges_at_weight_1" in observed:
+        files["chance-edges.tsv"], line = _chance_edges(observed, null, provenance.settings)
+        summary.append(line)
+    return recorded("y-randomise", provenance, figures, files, summary)
+
+
+def weight_scores(counts: list[int]) -> Scores:
+    """The number of JDINAC's edges at each weight, as scores of one run of the chain."""
+    return {f"edges_at_weight_{weight}": count for weight, count in enumerate(counts, 1)}
+
+
+def _chance_edges(observed: Scores, null: list[Scores], settings: dict[str, Any]) -> tuple[bytes, str]:
+    """How many edges reach each weight on the real outcomes and on shuffled ones, and a sentence on that."""
+    splits = settings["splits"]
+    names, min_weight = weight_scores([0] * splits), least_weight(settings["min_weight"], splits)
+    shuffled = np.array([[scores[name] for name in names] for scores in null])
+    table = pd.DataFrame(
+        {
+            "weight": np.arange(1, splits + 1),
+            "edges": [observed[name] for name in names],
+            "shuffled_mean": shuffled.mean(axis=0),
+            "shuffled_max": shuffled.max(axis=0),
+        }
+    ).round(3)
+    row, where = table.iloc[min_weight - 1], " in the mean fold" if settings["cv"] else ""
+    return tsv(table), (
+        f"By chance {row.shuffled_mean:,.1f} edges reach weight {min_weight} "
+        f"(at most {row.shuffled_max:,.0f}), against {row.edges:,.0f} on the real outcomes{where}."
+    )
