@@ -164,6 +164,9 @@
             <validator type="dataset_metadata_in_range" metadata_name="columns" min="10" max="12" message="This is not a ranking. Choose the ranking from activity-score."/>
         </param>
     </xml>
+    <xml name="absent_as_zero">
+        <param argument="--absent-as-zero" type="boolean" label="A feature that the measurements do not list was not detected" help="For profiles that list only the taxa that were found."/>
+    </xml>
     <xml name="top" token_label="Number of top features to offer the model">
         <param argument="--top" type="integer" value="50" min="1" label="@LABEL@"/>
     </xml>

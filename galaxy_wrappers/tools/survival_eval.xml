@@ -49,6 +49,7 @@
             </when>
             <when value="apply">
                 <param argument="--model" type="data" format="npz" label="Saved model" help="It transforms and filters the new samples as it did the old. Their survival need not be known."/>
+                <expand macro="absent_as_zero"/>
                 <expand macro="test_scale"/>
                 <section name="renamed" title="Columns that have other names in this sheet">
                     <expand macro="text" argument="--time" label="Column of survival times"/>

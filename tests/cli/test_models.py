@@ -87,7 +87,8 @@ def test_a_sample_with_no_values_is_neither_used_nor_predicted(cli, save, comman
     assert "1 sample with no measured value" in cli(
         command, **files, **KINDS[command][0], out=tmp_path / "out"
     )
-    assert list(predicted("out").index) == test.sample_ids[1:]
+    assert list(predicted("out").index) == test.sample_ids
+    assert predicted("out").iloc[0].tolist() == ["NA", "it has no measured value"]
 
 
 def test_shared_samples_are_refused(fit):

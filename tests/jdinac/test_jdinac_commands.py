@@ -141,8 +141,12 @@ def test_awkward_values_and_an_absent_test_feature_give_finite_results():
         matrix.iloc[3, 0], matrix.iloc[4, 1:] = 1e12, 0.0
         return matrix
 
+    def far_out(matrix):
+        matrix.iloc[5:7, :2] = [1e30, -1e9]
+        return matrix
+
     edit("matrix.tsv", spoil)
-    edit("test-matrix.tsv", lambda matrix: matrix.drop("F12").assign(T001=1e30, T002=-1e9))
+    edit("test-matrix.tsv", lambda matrix: far_out(matrix.drop("F12")))
     run(f"kde-pairs {TRAIN} {SMALL} --transform none --out steps")
     run(f"{FIT} {TEST} --transform none --out out")
     assert table("out/predictions.tsv").query("cohort == 'test'").probability.between(0, 1).all()

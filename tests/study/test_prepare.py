@@ -9,7 +9,8 @@ from netmarker.errors import InputError
 from netmarker.settings import Recipe
 from netmarker.study import prepare as preparing
 from netmarker.study import scale
-from netmarker.study.prepare import as_raw, prepare, require_logged
+from netmarker.study.prepare import as_raw, prepare
+from netmarker.study.scale import require_logged
 from netmarker.study.study import Study
 
 RNG = np.random.default_rng(0)
@@ -125,8 +126,8 @@ def test_too_many_cells_are_refused(monkeypatch):
 )
 def test_unlogged_values_are_refused_unless_insisted_on(values):
     with pytest.raises(InputError, match=r"log2.*log-cpm.*clr"):
-        require_logged(as_raw(study_of(values)), Recipe())
-    require_logged(as_raw(study_of(values)), Recipe(transform="none"))
+        require_logged(as_raw(study_of(values)))
+    require_logged(prepare(study_of(values), Recipe(transform="none")).study)
 
 
 @pytest.mark.parametrize(
@@ -140,4 +141,4 @@ def test_unlogged_values_are_refused_unless_insisted_on(values):
     ],
 )
 def test_logged_values_pass_in_any_units(values):
-    assert require_logged(as_raw(study_of(values)), Recipe()) is None
+    assert require_logged(as_raw(study_of(values))) is None

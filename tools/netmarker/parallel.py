@@ -13,6 +13,8 @@ import numpy as np
 import scipy.linalg  # noqa: F401  (SciPy's own BLAS must be loaded before it can be limited)
 from threadpoolctl import ThreadpoolController
 
+from netmarker.allowed import Checked
+
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 State = TypeVar("State")
@@ -52,7 +54,7 @@ def serial_blas() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Workers:
+class Workers(Checked):
     """How to run a method's tasks: on how many threads, who sees the progress, where state is kept."""
 
     threads: int = 1

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from netmarker.allowed import Checked
+
 SEED = 1
 FOLDS = 5
 CANDIDATE_P = 0.05
@@ -9,7 +11,7 @@ SIGNIFICANT_Q = 0.1
 
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(Checked):
     """What settles a matrix file that can be read in more than one way."""
 
     sheet: str | None = None
@@ -22,7 +24,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Design:
+class Design(Checked):
     """Which columns of the sample sheet play which part."""
 
     group: str = "group"
@@ -38,7 +40,7 @@ class Design:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Recipe(Checked):
     """How a study is prepared. With the defaults every feature and value stays as it is."""
 
     merge_duplicates: str | None = None
@@ -56,7 +58,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Expression:
+class Expression(Checked):
     """The test of each feature on its own. Without ``test``, the design decides."""
 
     test: str | None = None
@@ -66,7 +68,7 @@ class Expression:
 
 
 @dataclass(frozen=True)
-class Penalty:
+class Penalty(Checked):
     """The graphical lasso's λ: one for all groups, one for each, or none to cross-validate it."""
 
     lambdas: tuple[float, ...] = ()
@@ -76,7 +78,7 @@ class Penalty:
 
 
 @dataclass(frozen=True)
-class Permutation:
+class Permutation(Checked):
     """The permutation test of edges."""
 
     permutations: int = 1000
@@ -87,7 +89,7 @@ class Permutation:
 
 
 @dataclass(frozen=True)
-class Activity:
+class Activity(Checked):
     """Which edges make neighbours, and how many features count as the top of a ranking.
 
     With neither limit, the significant edges do. With both, ``max_edge_q`` decides.
@@ -98,6 +100,7 @@ class Activity:
     top: int = 50
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.max_edge_p is None and self.max_edge_q is None:
             object.__setattr__(self, "max_edge_q", SIGNIFICANT_Q)
 
@@ -112,7 +115,7 @@ class Activity:
 
 
 @dataclass(frozen=True)
-class Validation:
+class Validation(Checked):
     """The L1 model that is fitted on the training cohort and judged on the test cohort."""
 
     top: int = Activity.top
@@ -127,7 +130,7 @@ class Validation:
 
 
 @dataclass(frozen=True)
-class Repeats:
+class Repeats(Checked):
     """Repeats of a whole chain: inside folds, and on shuffled outcomes."""
 
     cv: int | None = None
@@ -136,7 +139,7 @@ class Repeats:
 
 
 @dataclass(frozen=True)
-class Kernel:
+class Kernel(Checked):
     """JDINAC's pair densities: the splits, the smoothing, and how many pairs each split keeps."""
 
     splits: int = 20
@@ -148,7 +151,7 @@ class Kernel:
 
 
 @dataclass(frozen=True)
-class Selection:
+class Selection(Checked):
     """How each split's model chooses among its pairs."""
 
     ridge: float = 0.3
@@ -159,7 +162,7 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(Checked):
     """What is made of the splits' models. Without ``min_weight``, an edge needs a fifth of them."""
 
     min_weight: int | None = None

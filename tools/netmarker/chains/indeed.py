@@ -21,6 +21,7 @@ from netmarker.results.repeats import Scores
 from netmarker.results.signature import signature_result
 from netmarker.results.study import dropped_file, dropped_rows
 from netmarker.settings import Activity, Design, Expression, Penalty, Permutation, Repeats, Validation
+from netmarker.study.columns import column_like
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.prepare import Prepared
 from netmarker.study.study import Study
@@ -148,7 +149,7 @@ def _test_expression(
     if inputs.test is None:
         return None
     study, design = prepared.preparation.apply(inputs.test, own_ranks=True), cohorts.intake.design
-    pair, batch = (name if name in study.samples else None for name in (design.pair, design.batch))
+    pair, batch = (column_like(study, name) for name in (design.pair, design.batch))
     design = replace(design, pair=pair, batch=batch)
     try:
         return differential_expression(study, design, settings.expression, workers)

@@ -1,20 +1,20 @@
 """A run's files, read and matched: the training study, perhaps a test cohort, and how to prepare them."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 from netmarker.errors import InputError
 from netmarker.results.record import Provenance
 from netmarker.settings import Design, Layout, Recipe
-from netmarker.study import aggregate
-from netmarker.study.columns import column
+from netmarker.study.aggregate import aggregated
 from netmarker.study.design import Contrast, FollowUp
-from netmarker.study.prepare import Prepared, prepare, require_logged
+from netmarker.study.prepare import Prepared, prepare
 from netmarker.study.readers import read_ids, read_study
+from netmarker.study.scale import require_logged
 from netmarker.study.study import RawStudy, Study
-from netmarker.validation.cohorts import Cohorts, Intake, NewSamples, align_cohorts
+from netmarker.validation.cohorts import Cohorts, align_cohorts
 
 Used = TypeVar("Used", bound=Contrast | FollowUp)
 
@@ -76,11 +76,7 @@ def read_raw(
     ]
     columns = [name for name in named if name]
     raw = read_study(matrix, samples, layout, columns=columns, known_features=known_features)
-    if recipe.merge_duplicates:
-        raw = aggregate.merge_duplicates(raw, recipe.merge_duplicates)
-    if recipe.rank:
-        raw = aggregate.collapse_rank(raw, recipe.rank)
-    return aggregate.sum_cells(raw, recipe.sum_by) if recipe.sum_by else raw
+    return aggregated(raw, recipe)
 
 
 def read_inputs(
@@ -90,65 +86,18 @@ def read_inputs(
     if files.test_samples and not files.test_matrix:
         raise InputError("--test-samples needs --test-matrix, the test cohort's values.")
     train = read_raw(files.matrix, files.samples, layout, recipe, design)
-    if analysis:
-        require_logged(train, recipe)
-    test = None
+    if analysis and recipe.transform is None:
+        require_logged(train)
+    # Folds and chosen features are not judged again, as a part of a study can look unlike the whole.
+    train, test = replace(train, on_scale=True), None
     if files.test_matrix:
         test = read_raw(
             files.test_matrix, files.test_samples, layout, recipe, design, list(train.features.index)
         )
+        test = replace(test, on_scale=True)
     features = read_ids(files.features) if files.features else None
     provenance = Provenance().using(
         design, recipe, layout, matrix=files.matrix, samples=files.samples, features=files.features
     )
     with_test = provenance.using(test_matrix=files.test_matrix, test_samples=files.test_samples)
     return Inputs(train, test, recipe, design, features, provenance, with_test)
-
-
-def read_for_model(
-    files: Files,
-    layout: Layout,
-    recipe: Recipe,
-    design: Design,
-    intake: Intake,
-    needed: Collection[str],
-    test_scale: str | None,
-) -> tuple[Intake, NewSamples, Provenance]:
-    """Read new samples for a saved model. Options may name other outcome columns, and change nothing else."""
-    if files.test_matrix or files.features:
-        raise InputError(
-            "With --model, the new samples are --matrix. Leave out --test-matrix and --features."
-        )
-    renamed = {}
-    for given, saved in ((recipe, intake.preparation.scale.recipe), (design, intake.design)):
-        for setting in fields(given):
-            ours, theirs = getattr(given, setting.name), getattr(saved, setting.name)
-            if ours in (setting.default, theirs):
-                continue
-            if (setting.name == "batch" and theirs is None) or setting.name not in (
-                "group",
-                "pair",
-                "batch",
-                "time",
-                "event",
-                "event_level",
-            ):
-                raise InputError(
-                    f"The model was fitted with --{setting.name.replace('_', '-')} {theirs or 'unset'}, and "
-                    "treats new samples in the same way. Leave the option out."
-                )
-            renamed[setting.name] = ours
-    intake = replace(intake, design=replace(intake.design, **renamed))
-    recipe = intake.preparation.scale.recipe
-    raw = read_raw(
-        files.matrix, files.samples, layout, recipe, intake.design, intake.preparation.scale.features
-    )
-    for name in renamed.keys() & {"group", "batch", "time", "event"}:
-        column(raw, renamed[name], f"--{name}")
-    new = intake.admit(raw, needed, test_scale)
-    settings = (intake.design, recipe, layout, {"test_scale": test_scale})
-    return (
-        intake,
-        new,
-        Provenance(notes=new.notes).using(*settings, matrix=files.matrix, samples=files.samples),
-    )

@@ -95,7 +95,9 @@ def _report(
     def samples(step: Step, features: list[str]) -> Contrast:
         assert study is not None
         recipe = replace(_settings(Recipe, step), **_NO_FILTERS)
-        return contrast(prepare(study(step), recipe, features).study, _settings(Design, step))
+        return contrast(
+            prepare(replace(study(step), on_scale=True), recipe, features).study, _settings(Design, step)
+        )
 
     report = compose(findings, labels, samples if study else None)
     records = {f"{step.role}-{step.digest[:8]}": step.digest for step in findings.steps}

@@ -1,5 +1,7 @@
 """The diffnet-simulate command."""
 
+import click
+
 from netmarker.cli import jobs, options
 from netmarker.cli.executable import executable
 from netmarker.cli.invocation import Invocation
@@ -9,9 +11,19 @@ SCENARIOS = (
     "jdinac-unbalanced"
 )
 SIMULATION = [
-    options.choice("--scenario", SCENARIOS, "What differs between the groups.", default="rewired"),
-    options.count("--n-features", 5, "How many features to draw.", default=100),
-    options.count("--n-per-group", 2, "How many samples to draw for each group of each cohort.", default=100),
+    options.option(
+        "--scenario",
+        "What differs between the groups.",
+        type=click.Choice(SCENARIOS.split()),
+        default="rewired",
+    ),
+    options.option("--n-features", "How many features to draw.", type=click.IntRange(min=5), default=100),
+    options.option(
+        "--n-per-group",
+        "How many samples to draw for each group of each cohort.",
+        type=click.IntRange(min=2),
+        default=100,
+    ),
     options.SEED_OPTION,
 ]
 

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from netmarker import __version__
+from netmarker.allowed import ALLOWED
 from netmarker.cli.invocation import Invocation
 from netmarker.errors import ConvergenceError, InputError, suggestion
 from netmarker.results.job import Job
@@ -70,7 +71,7 @@ _RUN = [
     ),
     click.Option(
         ["--threads"],
-        type=click.IntRange(min=1),
+        type=ALLOWED["threads"],
         metavar="N",
         help="Threads to use; results do not depend on it. Default: the cores that this process may use.",
     ),
@@ -89,7 +90,7 @@ class Executable(click.Command):
         options: list[click.Parameter] = [option for each in self.sections.values() for option in each]
         if all(option.name != "seed" for option in options):
             # A script may give every step the same seed, though this one draws nothing at random.
-            options.append(click.Option(["--seed"], type=click.IntRange(min=0), hidden=True))
+            options.append(click.Option(["--seed"], type=ALLOWED["seed"], hidden=True))
         context = {"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True}
         super().__init__(name, context, params=options, help=work.__doc__, no_args_is_help=True)
         click.version_option(__version__, prog_name="netmarker", message="%(prog)s %(version)s")(self)

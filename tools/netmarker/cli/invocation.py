@@ -1,6 +1,6 @@
 """One call of an executable: its options as settings, its inputs, and the delivery of its results."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from itertools import chain
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from netmarker.parallel import Workers
     from netmarker.results.folder import OutputFolder
     from netmarker.results.record import Provenance, Result
-    from netmarker.validation.cohorts import Intake, NewSamples
 
 Settings = TypeVar("Settings", bound="DataclassInstance")
 
@@ -95,28 +94,20 @@ class Invocation:
     def inputs(self) -> "Inputs":
         from netmarker.chains.inputs import Files, read_inputs
 
+        if self.get("absent_as_zero"):
+            raise InputError("--absent-as-zero is for a saved model's new samples, and needs --model.")
         return read_inputs(
             self.settings(Files), self.settings(Layout), self.settings(Recipe), self.settings(Design)
         )
 
-    def new_samples(
-        self, intake: "Intake", needed: Collection[str]
-    ) -> tuple["Intake", "NewSamples", "Provenance"]:
-        """The samples that --model is applied to, and its intake with any outcome columns renamed."""
-        from netmarker.chains.inputs import Files, read_for_model
+    def apply_model(self, executable: str) -> "Result":
+        """Apply the model that --model names."""
+        from netmarker.chains.inputs import Files
+        from netmarker.chains.saved import Application, apply_model
 
-        given = (self.settings(Files), self.settings(Layout), self.settings(Recipe), self.settings(Design))
-        intake, new, provenance = read_for_model(*given, intake, needed, self["test_scale"])
-        return intake, new, provenance.using(model=self["model"])
-
-    def apply_signature(self, executable: str) -> "Result":
-        """Apply the linear model that --model names."""
-        from netmarker.results.signature import applied_result, read_signature
-
-        signature = read_signature(self["model"], executable)
-        intake, new, provenance = self.new_samples(signature.intake, signature.features)
-        signature = replace(signature, intake=intake)
-        return applied_result(signature, signature.judge(new), provenance)
+        study = (self.settings(Files), self.settings(Layout), self.settings(Recipe), self.settings(Design))
+        given = Application(self["model"], *study, self["test_scale"], self["absent_as_zero"])
+        return apply_model(given, executable, self.workers())
 
     def deliver(self, *results: "Result") -> None:
         """Write all the results' files, then print their notes and summaries, each once."""

@@ -1,6 +1,5 @@
 """The l1-classify command."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from netmarker.cli import jobs, options, pair_options
@@ -26,7 +25,7 @@ PRODUCTS = options.option("--products", "Fit on the products of every two featur
             options.TOP,
             DENSITIES,
             PRODUCTS,
-            options.MODEL,
+            *options.MODEL,
             *pair_options.PENALTY_CHOICE,
             *(each for each in options.LINEAR_MODEL if each.name in ("refit", "random_sets")),
             options.CUTOFF,
@@ -53,7 +52,7 @@ def command(run: Invocation) -> None:
         given.append("ridge")
     if given and not run["densities"]:
         raise InputError(f"--{given[0].replace('_', '-')} is for JDINAC's ensemble, and needs --densities.")
-    run.deliver(_apply(run) if run["model"] else _fit(run))
+    run.deliver(run.apply_model("l1-classify") if run["model"] else _fit(run))
 
 
 def _fit(run: Invocation) -> "Result":
@@ -67,14 +66,3 @@ def _fit(run: Invocation) -> "Result":
     if run["products"]:
         return classify_products(inputs, run.settings(Validation))
     return fit_model(inputs, run["ranking"], run.settings(Validation), workers, survival=False)
-
-
-def _apply(run: Invocation) -> "Result":
-    from netmarker.results.pair_models import applied_result, read_pair_classifier
-
-    classifier = read_pair_classifier(run["model"])
-    if classifier is None:
-        return run.apply_signature("l1-classify")
-    intake, new, provenance = run.new_samples(classifier.intake, classifier.features)
-    classifier = replace(classifier, intake=intake)
-    return applied_result(classifier, classifier.judge(None, new, run.workers()), provenance)

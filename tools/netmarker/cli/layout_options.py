@@ -2,13 +2,15 @@
 
 import click
 
+from netmarker.allowed import ALLOWED
+
 # --annotations is taken: it names the table of feature labels for the report.
 OPTIONS = [
     click.Option(["--sheet"], metavar="NAME", help="The worksheet of a workbook that holds the matrix."),
     click.Option(["--layer"], metavar="NAME", help="The layer of an h5ad file to read, or raw. Default: X."),
     click.Option(
         ["--samples-in"],
-        type=click.Choice(["columns", "rows"]),
+        type=ALLOWED["samples_in"],
         help="Where a table has its samples. Needed only where ids do not tell.",
     ),
     click.Option(
@@ -26,7 +28,7 @@ OPTIONS = [
     ),
     click.Option(
         ["--decimal"],
-        type=click.Choice(["point", "comma"]),
+        type=ALLOWED["decimal"],
         help="The decimal mark of the matrix. Needed only where its numbers, such as 1,234, do not tell.",
     ),
 ]

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-import click
-
+from netmarker.allowed import TRANSFORMS, CommaList
 from netmarker.cli import jobs, options
 from netmarker.cli.executable import FILE, executable
 from netmarker.cli.invocation import Invocation
@@ -21,7 +20,7 @@ STUDY = [
     ),
     options.SAMPLES,
     options.option(
-        "--names", "A name for each layer. Default: layer1, layer2.", type=options.CommaList(), metavar="A,B"
+        "--names", "A name for each layer. Default: layer1, layer2.", type=CommaList(), metavar="A,B"
     ),
     options.option(
         "--test-matrix",
@@ -35,8 +34,8 @@ TRANSFORM = options.option(
     "--transform",
     f"{options.TRANSFORM_HELP} Give one, or one for each layer between commas.",
     "transforms",
-    type=options.CommaList(click.Choice(options.TRANSFORMS.split())),
-    metavar=f"[{options.TRANSFORMS.replace(' ', '|')}]",
+    type=CommaList(TRANSFORMS),
+    metavar=f"[{'|'.join(TRANSFORMS.choices)}]",
 )
 
 

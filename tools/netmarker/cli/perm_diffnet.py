@@ -7,7 +7,7 @@ from netmarker.errors import InputError
 from netmarker.settings import CANDIDATE_P, Activity, Penalty, Permutation
 
 FIT = options.option("--fit", "glasso-fit.json, for its penalties.", type=FILE)
-MAX_P = options.share(
+MAX_P = options.option(
     "--max-edge-p", f"Count edges with a p-value under this as candidates. Default: {CANDIDATE_P}."
 )
 

@@ -14,7 +14,7 @@ from netmarker.settings import Validation
         "Model": [
             options.RANKING,
             options.TOP,
-            options.MODEL,
+            *options.MODEL,
             *options.LINEAR_MODEL,
             options.AS_PUBLISHED,
             options.SEED_OPTION,
@@ -32,7 +32,7 @@ def command(run: Invocation) -> None:
 
     run.at_most_one("model", "ranking")
     if run["model"]:
-        run.deliver(run.apply_signature("survival-eval"))
+        run.deliver(run.apply_model("survival-eval"))
     else:
         run.deliver(
             fit_model(run.inputs(), run["ranking"], run.settings(Validation), run.workers(), survival=True)

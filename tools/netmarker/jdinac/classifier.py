@@ -17,7 +17,7 @@ from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Validation
 from netmarker.study.design import Contrast
 from netmarker.validation.classes import Judged, choose_cutoff, judge_classes
-from netmarker.validation.cohorts import Intake, NewSamples
+from netmarker.validation.intake import Intake, NewSamples
 from netmarker.validation.linear import LinearFit, fit_linear
 
 MAX_PRODUCTS = 50_000_000
@@ -39,6 +39,7 @@ class PairClassifier(ABC):
         self, train: tuple[Contrast, Floats] | None, new: NewSamples | None, workers: Workers = SERIAL
     ) -> Judged:
         """Tabulate the training samples' probabilities as given, and predict and judge the new ones."""
+        new = new and new.for_model(self.features)
         test = None if new is None else (new, self.predict(new, workers))
         return judge_classes(self.intake.design, self.cutoff, train, test)
 

@@ -182,6 +182,8 @@ def model_tables(model: Model, names: Names) -> list[Table]:
     samples = tables["risk.tsv" if cox else "predictions.tsv"]
     risk = {"time": "Time", "event": "Event", "risk_score": "Risk score", "risk_group": "Risk group"}
     classes = {"group": "True group", "probability": "Probability", "predicted": "Predicted"}
+    refused = "reason" in samples and samples.reason.notna().any()
+    reason = {"reason": "Why no prediction"} if refused else {}
     if cox:
         samples = samples.astype({"event": "Int64"})
     predictions = _table(
@@ -189,7 +191,7 @@ def model_tables(model: Model, names: Names) -> list[Table]:
         f"{model.title}: test samples",
         "Training samples are left out, since a model flatters the samples that made it.",
         samples[samples.cohort == "test"],
-        {"sample": "Sample", **(risk if cox else classes)},
+        {"sample": "Sample", **(risk if cox else classes), **reason},
         names,
     )
     rivals = tables.get("survival-comparison.tsv" if cox else "classifier-comparison.tsv")

@@ -1,11 +1,11 @@
 """The files of l1-classify for a model on pairs: JDINAC's ensemble, or cross-products."""
 
-from pathlib import Path
 from typing import Any
 
+from netmarker.errors import counted
 from netmarker.jdinac.classifier import DensityClassifier, ProductClassifier
 from netmarker.jdinac.network import HUB_DEGREE, PairNetwork, edges_by_weight
-from netmarker.results.archive import pack, read_archive
+from netmarker.results.archive import Archive, pack
 from netmarker.results.graphml import graphml
 from netmarker.results.performance import performance_lines
 from netmarker.results.record import Provenance, Result, recorded
@@ -82,7 +82,9 @@ def ensemble_result(
             f"In {marginal:,} of the edges, most of the score comes from features that differ on their own, "
             f"not from a changed relation. {caution}"
         )
-    return recorded(_EXECUTABLE, provenance, figures, files, [*summary, *performance_lines(judged)])
+    return recorded(
+        _EXECUTABLE, provenance.noting(judged.notes), figures, files, [*summary, *performance_lines(judged)]
+    )
 
 
 def products_result(
@@ -103,18 +105,17 @@ def products_result(
         *performance_lines(judged),
     ]
     files |= _saved(classifier, provenance)
-    return recorded(_EXECUTABLE, provenance.noting(fit.notes), figures, files, summary)
+    return recorded(_EXECUTABLE, provenance.noting([*fit.notes, *judged.notes]), figures, files, summary)
 
 
 def applied_result(classifier: Classifier, judged: Judged, provenance: Provenance) -> Result:
-    summary = [f"Applied the saved model to {len(judged.table):,} samples."]
+    summary = [f"Applied the saved model to {counted(judged.table.reason.isna().sum(), 'sample')}."]
     summary += performance_lines(judged) if judged.figures or judged.obstacle else []
-    return recorded(_EXECUTABLE, provenance, *_shared(classifier, judged), summary)
+    return recorded(_EXECUTABLE, provenance.noting(judged.notes), *_shared(classifier, judged), summary)
 
 
-def read_pair_classifier(path: Path) -> Classifier | None:
+def read_pair_classifier(archive: Archive) -> Classifier | None:
     """The model on pairs that a file holds, or None if it holds something else."""
-    archive = read_archive(path, _EXECUTABLE)
     if archive.holds(DensityClassifier):
         return archive.content(DensityClassifier, "a saved model")
     return archive.content(ProductClassifier, "a saved model") if archive.holds(ProductClassifier) else None

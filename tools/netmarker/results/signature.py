@@ -1,13 +1,12 @@
 """The files of l1-classify and survival-eval for a linear model."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from netmarker.errors import counted
-from netmarker.results.archive import pack, read_archive
+from netmarker.results.archive import Archive, pack
 from netmarker.results.performance import performance_lines
 from netmarker.results.ranking import RANKING_NAMES
 from netmarker.results.record import Provenance, Result, recorded
@@ -90,17 +89,21 @@ def signature_result(cohort: Contrast | FollowUp, validated: Validated, provenan
         *performance_lines(judged),
         *_comparison_lines(validated.differences, metric),
     ]
-    return recorded(executable, provenance.noting(fit.notes), figures, files, summary)
+    return recorded(executable, provenance.noting([*fit.notes, *judged.notes]), figures, files, summary)
 
 
 def applied_result(signature: Signature, judged: Judged, provenance: Provenance) -> Result:
     executable = "survival-eval" if signature.survival else "l1-classify"
-    summary = [f"Applied the saved model to {counted(len(judged.table), 'sample')}."]
+    summary = [f"Applied the saved model to {counted(judged.table.reason.isna().sum(), 'sample')}."]
     summary += performance_lines(judged) if judged.figures or judged.obstacle else []
     return recorded(
-        executable, provenance, _model_figures(signature, judged), _model_files(signature, judged), summary
+        executable,
+        provenance.noting(judged.notes),
+        _model_figures(signature, judged),
+        _model_files(signature, judged),
+        summary,
     )
 
 
-def read_signature(path: Path, executable: str) -> Signature:
-    return read_archive(path, executable).content(Signature, "a saved model")
+def read_signature(archive: Archive) -> Signature:
+    return archive.content(Signature, "a saved model")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Bools, Floats, Ints
-from netmarker.errors import InputError
+from netmarker.errors import InputError, listing
 from netmarker.parallel import serial_blas, stream
 from netmarker.settings import SEED
 from netmarker.simulate import jdinac, rewired
@@ -34,7 +34,11 @@ def simulate(scenario: str, n_features: int, n_per_group: int, seed: int = SEED)
     """
     if 2 * n_per_group * n_features > MAX_CELLS:
         raise InputError(f"A simulated cohort holds at most {MAX_CELLS:,} values. Ask for a smaller one.")
-    draw: Any = {**rewired.SCENARIOS, **jdinac.SCENARIOS}[scenario]
+    scenarios: dict[str, Any] = {**rewired.SCENARIOS, **jdinac.SCENARIOS}
+    if (draw := scenarios.get(scenario)) is None:
+        raise InputError(
+            f"There is no scenario '{scenario}'. Choose from {listing(scenarios, len(scenarios))}."
+        )
     markers = rewired.markers(n_features) if scenario == "rewired" else np.empty(0, dtype=np.int64)
     ids = [f"F{number + 1:0{len(str(n_features))}}" for number in range(n_features)]
     cohorts = []

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from netmarker.allowed import checked
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError, listing, suggestion
+from netmarker.settings import Recipe
 from netmarker.study.lineages import RANKS, Lineage, cut_at, lineages_of, parents_of
 from netmarker.study.readers import files
 from netmarker.study.study import RawStudy
 
-MERGES = ("sum", "mean", "max")
 BLOCK_CELLS = 4_000_000
 # Profilers print each rank's share rounded, so a taxon and its children agree only to about this share of
 # the sample's largest value.
@@ -36,13 +37,34 @@ class _Derived:
         return values
 
 
+def aggregated(raw: RawStudy, recipe: Recipe) -> RawStudy:
+    """The study with the rows or cells joined that the recipe says are one, unless that was done before."""
+    if raw.aggregated:
+        return raw
+    if recipe.merge_duplicates:
+        raw = merge_duplicates(raw, recipe.merge_duplicates)
+    if recipe.rank:
+        raw = collapse_rank(raw, recipe.rank)
+    return replace(sum_cells(raw, recipe.sum_by) if recipe.sum_by else raw, aggregated=True)
+
+
+def with_zeros(raw: RawStudy, features: Sequence[str]) -> RawStudy:
+    """The study with a zero in every sample for each of these features that it does not list."""
+    absent = pd.Index(features).difference(raw.features.index)
+    # A file with none of them has another kind of id, which is refused when it is prepared.
+    if len(absent) in (0, len(features)):
+        return raw
+    listed = raw.features.reindex(raw.features.index.append(absent))
+    note = f"Took {len(absent):,} features that the file does not list as zero."
+    return _derived(raw, lambda values: np.pad(values, ((0, 0), (0, len(absent)))), listed, note)
+
+
 def merge_duplicates(raw: RawStudy, how: str) -> RawStudy:
     """One feature for each id: in each sample the ``sum``, ``mean`` or ``max`` of the values present.
 
     An annotation is kept where the merged features agree on it.
     """
-    if how not in MERGES:
-        raise InputError(f"Duplicate features cannot be merged by '{how}'. Choose from {listing(MERGES)}.")
+    checked("merge_duplicates", how)
     target, ids = pd.factorize(raw.features.index)
     if len(ids) == len(target):
         return raw
@@ -72,8 +94,7 @@ def collapse_rank(raw: RawStudy, rank: str) -> RawStudy:
     ``...;unassigned``, which keeps each sample's total. Where a table stacks all ranks, as
     MetaPhlAn's does, a taxon's own row is used and its descendants are not counted again.
     """
-    if rank not in RANKS:
-        raise InputError(f"There is no rank '{rank}'. Choose from {listing(RANKS, len(RANKS))}.")
+    checked("rank", rank)
     lineages, from_ids = lineages_of(raw.features)
     depth = RANKS.index(rank)
     if not any(len(lineage) > depth and lineage[depth] for lineage in lineages):

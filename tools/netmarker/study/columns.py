@@ -71,9 +71,21 @@ def levels_of(study: Study | RawStudy, name: str, option: str) -> pd.Series:
     return known_spelling(cells, list(commonest.values()))
 
 
+def column_like(study: Study, name: str | None) -> str | None:
+    """The sheet's column of this name, or one that differs from it only in case or punctuation."""
+    if name is None or name in study.samples:
+        return name
+    plain = {re.sub(r"[\W_]", "", str(each)).casefold(): each for each in study.samples}
+    return plain.get(re.sub(r"[\W_]", "", name).casefold())
+
+
+def subject_columns(study: Study) -> list[str]:
+    return [name for name in study.samples if _SUBJECT_COLUMN.fullmatch(str(name))]
+
+
 def repeated_subjects(study: Study, used: Collection[str | None]) -> str | None:
     """A column, other than those in use, that seems to name subjects with several samples each."""
-    named = (name for name in study.samples if name not in used and _SUBJECT_COLUMN.fullmatch(str(name)))
+    named = (name for name in subject_columns(study) if name not in used)
     return next((name for name in named if study.samples[name].dropna().duplicated().any()), None)
 
 

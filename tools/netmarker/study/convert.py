@@ -63,11 +63,21 @@ def from_anndata(data: Any, layer: str | None = None) -> Study:
 
 
 def to_anndata(study: Study) -> Any:
-    """An ``AnnData`` with the annotations as categories in ``obs`` and ``var``."""
+    """An ``AnnData`` with the annotations in ``obs`` and ``var``, as numbers or as categories."""
     import anndata
 
-    obs, var = (frame.astype("category") for frame in (study.samples, study.features))
+    obs, var = (
+        pd.DataFrame({name: _typed(cells) for name, cells in frame.items()}, frame.index)
+        for frame in (study.samples, study.features)
+    )
     return anndata.AnnData(study.values.copy(), obs=obs, var=var)
+
+
+def _typed(cells: pd.Series) -> pd.Series:
+    """Numbers, unless that would lose a leading zero or make two different cells alike."""
+    numbers = pd.to_numeric(cells, errors="coerce")
+    faithful = numbers.nunique() == cells.nunique() and numbers.count() == cells.count()
+    return numbers if faithful and not cells.astype(str).str.match(r"0\d").any() else cells.astype("category")
 
 
 def from_biom(table: Any) -> Study:

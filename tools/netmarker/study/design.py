@@ -11,6 +11,7 @@ from netmarker.errors import InputError, counted, listing, suggestion
 from netmarker.settings import Design
 from netmarker.study import columns
 from netmarker.study.covariates import Covariate, encode, has_covariates, learn_covariate, orthonormal_basis
+from netmarker.study.scale import require_logged
 from netmarker.study.study import RawStudy, Study
 
 HIGH_RISK, LOW_RISK = "high_risk", "low_risk"
@@ -200,6 +201,7 @@ def follow_up(study: Study, design: Design) -> FollowUp:
 
 
 def _usable(study: Study, design: Design, reasons: dict[str, Bools]) -> tuple[Bools, Cohort]:
+    require_logged(study)
     reasons = {
         **reasons,
         "with no measured value": study.empty_samples,

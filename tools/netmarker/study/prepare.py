@@ -11,9 +11,10 @@ from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError, counted, listing
 from netmarker.settings import Recipe
 from netmarker.study import transforms
+from netmarker.study.aggregate import aggregated
 from netmarker.study.columns import as_numbers
 from netmarker.study.filters import choose_features
-from netmarker.study.scale import Scale, learn_scale, require_unique_features, survey
+from netmarker.study.scale import Scale, learn_scale, require_unique_features
 from netmarker.study.study import RawStudy, Study
 
 MAX_CELLS = 500_000_000
@@ -35,15 +36,20 @@ class Preparation:
 
     def apply(self, raw: RawStudy, *, own_ranks: bool = False) -> Study:
         """New samples, prepared as the training samples were, on the kept features that they have."""
+        return self.finish(self.measure(raw), own_ranks=own_ranks)
+
+    def measure(self, raw: RawStudy) -> Study:
+        """The first part of that: their values, with gaps not yet filled and no ranks taken."""
+        raw = aggregated(raw, self.scale.recipe)
         require_unique_features(raw)
         if not raw.features.index.isin(self.features).any():
             raise InputError(
                 f"{raw.name}: none of its features ({listing(raw.features.index, 3)}) is among the training "
                 f"cohort's ({listing(self.features, 3)}). Both need the same kind of id."
             )
-        return self._finish(_extract(raw, self.scale, self.features), own_ranks)
+        return _extract(raw, self.scale, self.features)
 
-    def _finish(self, study: Study, own_ranks: bool) -> Study:
+    def finish(self, study: Study, *, own_ranks: bool = False) -> Study:
         values, columns = study.values, pd.Index(self.features).get_indexer(study.features.index)
         if self.fill is not None:
             values = np.where(np.isnan(values), self.fill[columns], values)
@@ -64,7 +70,7 @@ class Prepared:
 
 
 def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] | None = None) -> Prepared:
-    """Normalise and transform on all features, then choose features, then fill gaps.
+    """Join what is one, normalise and transform on all features, then choose features, then fill gaps.
 
     Parameters
     ----------
@@ -77,7 +83,7 @@ def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] 
     >>> prepare(simulate("null", 30, 20).train, Recipe(top_variable=5)).study.values.shape
     (40, 5)
     """
-    raw = source if isinstance(source, RawStudy) else as_raw(source)
+    raw = aggregated(source if isinstance(source, RawStudy) else as_raw(source), recipe)
     scale = learn_scale(raw, recipe)
     dropped = choose_features(raw, scale, features)
     kept = tuple(feature for feature in scale.features if feature not in dropped)
@@ -85,7 +91,7 @@ def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] 
     fill = _fill_values(study, recipe, raw.name)
     preparation = Preparation(scale, kept, fill)
     if recipe.transform == "rank-normal":
-        reference = np.sort(preparation._finish(study, own_ranks=False).values, axis=0)
+        reference = np.sort(preparation.finish(study).values, axis=0)
         preparation = replace(preparation, reference=reference)
     empty = dict.fromkeys(raw.samples.index.difference(study.samples.index), "no positive value")
     notes = [*raw.notes]
@@ -104,30 +110,14 @@ def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] 
             )
     if fill is not None and (gaps := int((np.isnan(study.values) & ~np.isnan(fill)).sum())):
         notes.append(f"Filled {counted(gaps, 'missing value')} with the feature's {recipe.impute}.")
-    return Prepared(preparation._finish(study, own_ranks=False), preparation, dropped, empty, tuple(notes))
+    return Prepared(preparation.finish(study), preparation, dropped, empty, tuple(notes))
 
 
 def as_raw(study: Study) -> RawStudy:
+    rows = np.arange(len(study.values))
     return RawStudy(
-        study.values, np.arange(len(study.values)), study.samples, study.features, sheet=study.sheet
+        study.values, rows, study.samples, study.features, sheet=study.sheet, on_scale=study.on_scale
     )
-
-
-def require_logged(raw: RawStudy, recipe: Recipe) -> None:
-    """Refuse to analyse plainly unlogged values, unless the recipe names a transform, 'none' included."""
-    if recipe.transform is None and (kind := transforms.unlogged_kind(_thinned(survey(raw, 2**20)))):
-        raise InputError(
-            f"{raw.name}: the values look like unlogged {kind}, whose few largest would decide every "
-            "correlation and test. Choose --transform log2 (intensities), log-cpm (RNA-seq counts), clr "
-            "(microbiome counts or proportions) or rank-normal (any). To analyse the values as they are, "
-            "give --transform none."
-        )
-
-
-def _thinned(values: Floats) -> Floats:
-    """At most 2,000 features, less those that are zero throughout."""
-    seen = values[:, (values != 0).any(axis=0)]
-    return seen[:, :: 1 + seen.shape[1] // 2000]
 
 
 def _extract(raw: RawStudy, scale: Scale, features: tuple[str, ...]) -> Study:
@@ -154,7 +144,9 @@ def _extract(raw: RawStudy, scale: Scale, features: tuple[str, ...]) -> Study:
     if zero_values:
         samples = samples.assign(**{ZERO_VALUE: list(map(repr, zero_values))})
     marks = zeros[: len(rows)] if zero_values else _earlier_zeros(values, samples)
-    return Study(values, samples, raw.features.loc[ids], marks, raw.sheet)
+    return Study(
+        values, samples, raw.features.loc[ids], marks, raw.sheet, raw.on_scale or bool(scale.recipe.transform)
+    )
 
 
 def _earlier_zeros(values: Floats, samples: pd.DataFrame) -> Bools | None:

@@ -10,7 +10,7 @@ from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError, listing
 from netmarker.settings import Recipe
 from netmarker.study import transforms
-from netmarker.study.study import RawStudy
+from netmarker.study.study import RawStudy, Study
 
 _BLOCK_CELLS = 2**19
 _SURVEY_CELLS = 2**23
@@ -104,6 +104,28 @@ def survey(raw: RawStudy, cells: int = _SURVEY_CELLS) -> Floats:
     count = min(len(order), max(50, cells // len(raw.features)))
     chosen = order[np.linspace(0, len(order) - 1, count).round().astype(np.int64)]
     return np.asarray(raw.block(chosen).take(raw.features.index.argsort(), axis=1))
+
+
+def unlogged_kind(source: RawStudy | Study) -> str | None:
+    """What plainly unlogged values look like, from at most 2,000 features that are not zero throughout."""
+    values = (
+        survey(source, 2**20)
+        if isinstance(source, RawStudy)
+        else source.values[:: 1 + len(source.values) // 500]
+    )
+    seen = values[:, (values != 0).any(axis=0)]
+    return transforms.unlogged_kind(seen[:, :: 1 + seen.shape[1] // 2000])
+
+
+def require_logged(source: RawStudy | Study) -> None:
+    """Refuse to analyse plainly unlogged values for which no transform, not even 'none', was chosen."""
+    if not source.on_scale and (kind := unlogged_kind(source)):
+        raise InputError(
+            f"{source.name if isinstance(source, RawStudy) else 'The study'}: the values look like unlogged "
+            f"{kind}, whose few largest would decide every correlation and test. Choose --transform log2 "
+            "(intensities), log-cpm (RNA-seq counts), clr (microbiome counts or proportions) or rank-normal "
+            "(any). To analyse the values as they are, give --transform none."
+        )
 
 
 def require_unique_features(raw: RawStudy) -> None:

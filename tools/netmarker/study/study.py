@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from netmarker.arrays import Bools, Floats, Ints
+from netmarker.errors import InputError, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class Study:
 
     ``samples`` and ``features`` are indexed by id, and hold text or missing values. ``zeros`` marks
     the cells that were zero before a transform untied them. ``sheet`` names the sample sheet in messages.
+    ``on_scale`` says that a transform was chosen, or that the values were found to need none.
     """
 
     values: Floats
@@ -24,6 +26,7 @@ class Study:
     features: pd.DataFrame
     zeros: Bools | None = None
     sheet: str = "the sample sheet"
+    on_scale: bool = False
 
     @property
     def sample_ids(self) -> list[str]:
@@ -38,7 +41,12 @@ class Study:
         return np.asarray(np.isnan(self.values).all(axis=1))
 
     def values_of(self, features: Sequence[str]) -> Floats:
-        return self.values[:, self.features.index.get_indexer(features)]
+        columns = self.features.index.get_indexer(features)
+        if unknown := [feature for feature, column in zip(features, columns, strict=True) if column < 0]:
+            raise InputError(
+                f"The study has no feature {listing(unknown)}. It has {listing(self.feature_ids, 3)}."
+            )
+        return self.values[:, columns]
 
     def take_samples(self, rows: Ints | Bools) -> Self:
         zeros = None if self.zeros is None else self.zeros[rows]
@@ -64,6 +72,7 @@ class RawStudy:
     ``matrix`` has samples in rows and can be indexed by an array of rows: an array, a CSR matrix, or
     one still on disk. Sample ``i`` of ``samples`` is its row ``rows[i]``. ``notes`` tell the user
     what the reader set aside or matched loosely; they name no file, since they go into results.
+    ``aggregated`` says that a recipe's rows or cells have been joined.
     """
 
     matrix: Any
@@ -73,6 +82,8 @@ class RawStudy:
     name: str = "the matrix"
     sheet: str = "the sample sheet"
     notes: tuple[str, ...] = ()
+    aggregated: bool = False
+    on_scale: bool = False
 
     def block(self, samples: Ints) -> Floats:
         """A dense copy of some samples' values."""

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Bools, Floats
-from netmarker.errors import InputError, counted
+from netmarker.errors import InputError, counted, listing
 from netmarker.settings import Design
 from netmarker.study.columns import level_counts, place
 from netmarker.study.design import Contrast, group_labels
-from netmarker.validation.cohorts import NewSamples
 from netmarker.validation.concordance import Truth, added_value, concordance
+from netmarker.validation.intake import NewSamples
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,24 @@ class Judged:
     figures: dict[str, Any] | None
     obstacle: str | None = None
 
+    @property
+    def notes(self) -> list[str]:
+        """Which samples have no prediction, for each reason."""
+        refused = self.table.dropna(subset="reason").groupby("reason")["sample"]
+        return [f"No prediction for {listing(ids, 3)}: {reason}." for reason, ids in refused]
 
-def _called(is_case: Bools, probability: Floats) -> tuple[Floats, Floats, Floats]:
+
+def joined_rows(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """The cohorts' rows. Only new samples have a reason for getting no prediction."""
+    table = pd.concat(parts, ignore_index=True)
+    return table if "reason" in table else table.assign(reason=None)
+
+
+def called(predictions: pd.Series, cutoff: float, above: object, below: object) -> pd.Series:
+    return predictions.gt(cutoff).map({True: above, False: below}).where(predictions.notna())
+
+
+def _counts(is_case: Bools, probability: Floats) -> tuple[Floats, Floats, Floats]:
     """Falling thresholds from infinity, and the cases and the controls at or above each.
 
     Every curve follows from these counts. Importing scikit-learn for them would outlast a JDINAC fit.
@@ -39,7 +55,7 @@ def _called(is_case: Bools, probability: Floats) -> tuple[Floats, Floats, Floats
 
 def youden_cutoff(is_case: Bools, probability: Floats) -> float:
     """The cut-off of greatest sensitivity plus specificity, midway between two samples' probabilities."""
-    thresholds, cases, controls = _called(is_case, probability)
+    thresholds, cases, controls = _counts(is_case, probability)
     best = int(np.argmax(cases / cases[-1] - controls / controls[-1]))
     return float(thresholds[best : best + 2].mean()) if best else 0.5
 
@@ -50,14 +66,15 @@ def choose_cutoff(rule: str, contrast: Contrast, held_out: Floats) -> float:
 
 def known_groups(new: NewSamples, design: Design) -> pd.Series:
     """The new samples' groups, missing where their sheet does not say."""
-    sheet = new.study.samples
+    sheet = new.everyone.samples
     if (design.group if design.horizon is None else design.time) not in sheet:
         return pd.Series(None, index=sheet.index, dtype=object)
-    labels = group_labels(new.study, design)
+    labels = group_labels(new.everyone, design)
     found, levels = set(labels.dropna()), {design.case, design.control}
     if found - levels and levels - found and len(labels) > 1:
         raise InputError(
-            f"{place(new.study, design.group)}: its levels are {level_counts(labels)}, but the model tells "
+            f"{place(new.everyone, design.group)}: its levels are {level_counts(labels)}, but the model "
+            "tells "
             f"'{design.case}' from '{design.control}'. Spell them alike, or leave unknown groups empty."
         )
     return labels
@@ -81,11 +98,11 @@ def judge_classes(
     if train:
         cohort, probability = train
         groups = np.array(cohort.levels, dtype=object)[cohort.group]
-        parts.append(_rows(cohort.study.sample_ids, "train", groups, probability))
+        cells = {"sample": cohort.study.sample_ids, "cohort": "train", "group": groups}
+        parts.append(pd.DataFrame(cells | {"probability": probability}))
     if test:
         new, probability = test
-        cohorts, groups = np.where(new.unseen, "test", "train"), known_groups(new, design).to_numpy()
-        parts.append(_rows(new.study.sample_ids, cohorts, groups, probability))
+        parts.append(new.table("probability", probability, group=known_groups(new, design)))
         truth = class_truth(new, design)
         if truth.comparable:
             figures = class_figures(truth, probability, cutoff)
@@ -94,20 +111,16 @@ def judge_classes(
             sizes = f"{counted(truth.event.sum(), 'case')} and {counted((~truth.event).sum(), 'control')}"
             within = " in one batch" if truth.event.any() and not truth.event.all() else ""
             obstacle = f"it has {sizes}, so there is no comparable pair of a case and a control{within}"
-    table = pd.concat(parts, ignore_index=True)
-    predicted = table.probability.gt(cutoff).map({True: design.case, False: design.control})
-    return Judged(table.assign(predicted=predicted.where(table.probability.notna())), figures, obstacle)
-
-
-def _rows(samples: list[str], cohort: object, groups: object, probability: Floats) -> pd.DataFrame:
-    return pd.DataFrame({"sample": samples, "cohort": cohort, "group": groups, "probability": probability})
+    table = joined_rows(parts)
+    table.insert(4, "predicted", called(table.probability, cutoff, design.case, design.control))
+    return Judged(table, figures, obstacle)
 
 
 def class_figures(truth: Truth, all_probabilities: Floats, cutoff: float) -> dict[str, Any]:
     auc, interval = concordance(truth, all_probabilities, delong=True)
     is_case, probability = truth.event, all_probabilities[truth.rows]
     right = (probability > cutoff) == is_case
-    _, cases, controls = _called(is_case, probability)
+    _, cases, controls = _counts(is_case, probability)
     recall, precision = cases / cases[-1], np.append(1, cases[1:] / (cases + controls)[1:])
     return {
         "cases": is_case.sum(),

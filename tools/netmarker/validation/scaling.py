@@ -59,34 +59,48 @@ class Scaling:
     def apply(
         self,
         study: Study,
-        test_scale: str | None,
+        test_scale: str,
         name: str = "The test cohort",
         batches: pd.Series | None = None,
     ) -> Study:
         """Standardise the known features of a study, with no gap left.
 
         ``training`` uses the training metrics, so that no sample affects another. ``cohort`` uses the
-        study's own. With neither, the first holds unless the study is plainly on another scale.
+        study's own.
         """
         study = study.take_features(study.features.index.isin(self.features))
         if test_scale == "cohort":
             if len(study.values) < MIN_COHORT:
                 raise InputError(
                     f"{name}: --test-scale cohort needs at least {MIN_COHORT} samples to learn their scale "
-                    f"from, and there are {len(study.values)}."
+                    f"from, and there are {len(study.values)}. If they are from the training cohort's "
+                    "platform, give --test-scale training."
                 )
             return Scaling.learn(study, self.on_off, batches).apply(study, "training", name, batches)
         columns = pd.Index(self.features).get_indexer(study.features.index)
         values = self._corrected(study, columns, batches)
-        if test_scale is None and (sign := self._other_scale(values, columns, batches)):
+        filled = np.where(np.isnan(values), self.median[columns], values)
+        spread = np.where(self.high > self.low, self.deviation, np.inf)[columns]
+        return replace(study, values=np.nan_to_num((filled - self.mean[columns]) / spread))
+
+    def require_same_scale(self, study: Study, name: str, batches: pd.Series | None) -> None:
+        """Refuse a study that is plainly on another scale as a whole."""
+        study = study.take_features(study.features.index.isin(self.features))
+        columns = pd.Index(self.features).get_indexer(study.features.index)
+        if sign := self._other_scale(self._corrected(study, columns, batches), columns, batches):
             raise InputError(
                 f"{name} is on another scale than the training cohort: {sign}. For another platform, give "
                 "--test-scale cohort to standardise each cohort on its own. To use the values as they are, "
                 "give --test-scale training."
             )
-        filled = np.where(np.isnan(values), self.median[columns], values)
-        spread = np.where(self.high > self.low, self.deviation, np.inf)[columns]
-        return replace(study, values=np.nan_to_num((filled - self.mean[columns]) / spread))
+
+    def beyond_range(self, study: Study, batches: pd.Series) -> Floats:
+        """How many standard deviations each value of a known feature lies outside its training range."""
+        study = study.take_features(study.features.index.isin(self.features))
+        columns = pd.Index(self.features).get_indexer(study.features.index)
+        values = self._corrected(study, columns, batches)
+        distance = np.maximum(self.low[columns] - values, values - self.high[columns]).clip(min=0)
+        return np.asarray(distance / np.where(self.high > self.low, self.deviation, np.nan)[columns])
 
     def _corrected(self, study: Study, columns: Ints, batches: pd.Series | None) -> Floats:
         """The values with undetected ones filled, less the offsets of known batches."""
@@ -101,7 +115,7 @@ class Scaling:
         if batches is not None:
             # A new batch is expected to have offsets of its own, so only its spread is checked.
             frame, new = pd.DataFrame(values), ~batches.isin(self.batches).to_numpy()
-            own = frame.groupby(batches.to_numpy()).transform("mean").to_numpy()
+            own = frame.groupby(batches.to_numpy()).transform("median").to_numpy()
             values = np.where(new[:, None], values - own + self.mean[columns], values)
         margin = self.deviation[columns] / 2
         outside = (values < self.low[columns] - margin) | (values > self.high[columns] + margin)

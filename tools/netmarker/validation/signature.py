@@ -13,8 +13,9 @@ from netmarker.settings import Validation
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.study import Study
 from netmarker.validation.classes import Judged, choose_cutoff, class_truth, judge_classes
-from netmarker.validation.cohorts import Cohorts, Intake, NewSamples
+from netmarker.validation.cohorts import Cohorts
 from netmarker.validation.comparison import compare_rankings, top_sets
+from netmarker.validation.intake import Intake, NewSamples
 from netmarker.validation.linear import LinearFit, fit_linear
 from netmarker.validation.survival import judge_survival, survival_truth
 
@@ -42,7 +43,7 @@ class Signature:
 
     def judge(self, new: NewSamples) -> Judged:
         """Predict new samples, and compare with their outcomes if they have any."""
-        judge = judge_survival if self.survival else judge_classes
+        judge, new = judge_survival if self.survival else judge_classes, new.for_model(self.features)
         return judge(self.intake.design, self.cutoff, None, (new, self.predict(new.study, new.covariates)))
 
     def coefficients(self) -> pd.DataFrame:
@@ -133,6 +134,7 @@ def validate(
             f"study ({listing(pool, 3)}). Give the ranking that was made from it."
         )
     signature, fit = fit_signature(cohort, cohorts, sets["activity"], settings)
+    new = new and new.for_model(signature.features)
     test = (new, signature.predict(new.study, new.covariates)) if new else None
     if isinstance(cohort, FollowUp):
         risk = signature.predict(cohorts.train, cohort.covariates)

@@ -11,16 +11,16 @@ from netmarker.errors import counted
 from netmarker.settings import Design
 from netmarker.solvers.newton import cox_likelihood, maximise
 from netmarker.study.design import HIGH_RISK, LOW_RISK, FollowUp, survival_times
-from netmarker.validation.classes import Judged
-from netmarker.validation.cohorts import NewSamples
+from netmarker.validation.classes import Judged, called, joined_rows
 from netmarker.validation.concordance import MIN_TO_COMPARE, Z_95, Truth, added_value, concordance
+from netmarker.validation.intake import NewSamples
 
 
 def known_survival(new: NewSamples, design: Design) -> tuple[Floats, Floats]:
     """The new samples' times and events, NaN where their sheet does not say."""
-    if design.time not in new.study.samples and design.event not in new.study.samples:
-        return np.full(len(new.unseen), np.nan), np.full(len(new.unseen), np.nan)
-    return survival_times(new.study, design)
+    if design.time not in new.everyone.samples and design.event not in new.everyone.samples:
+        return np.full(len(new.reasons), np.nan), np.full(len(new.reasons), np.nan)
+    return survival_times(new.everyone, design)
 
 
 def survival_truth(new: NewSamples, design: Design) -> Truth:
@@ -36,16 +36,15 @@ def judge_survival(
     test: tuple[NewSamples, Floats] | None,
 ) -> Judged:
     """Tabulate each cohort's risk scores. Figures come from the test cohort alone."""
-    parts: list[tuple[object, ...]] = []
-    figures, obstacle = None, None
+    parts, figures, obstacle = [], None, None
     if train:
         cohort, score = train
-        parts.append((cohort.study.sample_ids, "train", cohort.time, cohort.event.astype(float), score))
+        cells = {"sample": cohort.study.sample_ids, "cohort": "train", "time": cohort.time}
+        parts.append(pd.DataFrame(cells | {"event": cohort.event.astype(float), "risk_score": score}))
     if test:
         new, score = test
-        parts.append(
-            (new.study.sample_ids, np.where(new.unseen, "test", "train"), *known_survival(new, design), score)
-        )
+        time, event = known_survival(new, design)
+        parts.append(new.table("risk_score", score, time=time, event=event))
         truth = survival_truth(new, design)
         if truth.comparable:
             figures = survival_figures(truth, score, cutoff)
@@ -56,12 +55,9 @@ def judge_survival(
                 f"it has {counted(truth.event.sum(), 'event')} and no comparable pairs, as no "
                 f"patient{within} is known to outlast an event"
             )
-    names = ("sample", "cohort", "time", "event", "risk_score")
-    table = pd.concat(
-        (pd.DataFrame(dict(zip(names, part, strict=True))) for part in parts), ignore_index=True
-    )
-    groups = np.where(table.risk_score > cutoff, HIGH_RISK, LOW_RISK)
-    return Judged(table.assign(event=table.event.astype("Int64"), risk_group=groups), figures, obstacle)
+    table = joined_rows(parts).astype({"event": "Int64"})
+    table.insert(5, "risk_group", called(table.risk_score, cutoff, HIGH_RISK, LOW_RISK))
+    return Judged(table, figures, obstacle)
 
 
 def survival_figures(truth: Truth, all_scores: Floats, cutoff: float) -> dict[str, Any]:

@@ -1,0 +1,102 @@
+"""Recognising training patients among new samples: by their subject, and by their values under another id."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from netmarker.arrays import Bools, Floats, Ints
+from netmarker.parallel import serial_blas
+from netmarker.study import columns
+from netmarker.study.study import Study
+from netmarker.validation.scaling import Scaling
+
+_MIN_DISTINCT = 10
+_MAX_DIMENSIONS = 32
+_NEIGHBOURS = 1000
+_BLOCK_CELLS = 2**22
+# An id that a column of ages, grades or sexes would not hold by chance.
+_DISTINCTIVE = re.compile(r"(?=.*[^\W\d])(?=.*\d).*|.*[^\W\d].{4,}")
+
+
+def digests(ids: Iterable[str]) -> list[str]:
+    return [hashlib.sha256(each.encode()).hexdigest()[:16] for each in ids]
+
+
+@dataclass(frozen=True, eq=False)
+class Fingerprints:
+    """What a model keeps of its training patients. It holds no id, and too little to restore any value.
+
+    ``subjects`` are digests of the subjects' ids. ``sketches`` has a few weighted sums of each sample's
+    standardised values, and another sample within ``radii`` of them is taken for a copy.
+    """
+
+    subjects: tuple[str, ...]
+    sketches: Floats
+    radii: Floats
+
+    @classmethod
+    def learn(cls, study: Study, scaling: Scaling, pair: str | None, subjects: Ints) -> "Fingerprints":
+        """Without ``pair``, a column named like 'patient' gives the subjects, if its ids are distinctive."""
+        names = [pair] if pair else columns.subject_columns(study)
+        ids = {cell for name in names for cell in _ids(study, name) if pair or _DISTINCTIVE.fullmatch(cell)}
+        sketches = _sketches(study, scaling)
+        some = np.arange(0, len(sketches), 1 + len(sketches) // _NEIGHBOURS)
+        apart = _distances(sketches, sketches[some])
+        apart[subjects[:, None] == subjects[some]] = np.inf
+        nearest, dimensions = np.nan_to_num(apart.min(axis=1), posinf=0), sketches.shape[1]
+        # In d dimensions a stranger comes r times as close as the nearest neighbour once in 1 / r^d. Real
+        # features are correlated, so they span fewer dimensions than the sketch has.
+        share = min((1e-7 * len(some) / len(sketches)) ** (1.5 / dimensions), dimensions / 128)
+        # Samples with few different values can agree by chance.
+        varied = (np.diff(np.sort(study.values, axis=1)) > 0).sum(axis=1) + 1 >= _MIN_DISTINCT
+        radii = np.where(varied, share * nearest.clip(max=np.median(nearest)) + 1e-3, -1)
+        return cls(tuple(sorted(digests(ids))), sketches.round(5), radii.round(5))
+
+    def of_subjects(self, study: Study, pair: str | None) -> Bools:
+        """The samples of training subjects.
+
+        With no column for them, a distinctive id counts wherever it stands: in any column, or as a sample's.
+        """
+        named = [pair] if pair else columns.subject_columns(study)
+        places = [(name, name in named) for name in ([pair] if pair else [None, *study.samples])]
+        found = pd.Series(False, study.samples.index)
+        for name, sure in places if self.subjects else []:
+            ids = _ids(study, name)
+            known = pd.Index(digests(ids.unique())).isin(self.subjects)
+            hits = [each for each in ids.unique()[known] if sure or _DISTINCTIVE.fullmatch(each)]
+            found[ids.index[ids.isin(hits)]] = True
+        return np.asarray(found)
+
+    def of_copies(self, study: Study, scaling: Scaling) -> Bools:
+        """The samples whose values are those of a training sample, or nearly so, as after rounding."""
+        sketches, step = _sketches(study, scaling), max(1, _BLOCK_CELLS // len(self.radii))
+        blocks = np.split(sketches, range(step, len(sketches), step))
+        return np.concatenate(
+            [(_distances(block, self.sketches) <= self.radii).any(axis=1) for block in blocks]
+        )
+
+
+def _ids(study: Study, name: str | None) -> pd.Series:
+    """A column's ids, or the samples' own, with no regard to case, spacing or a trailing '.0'."""
+    cells = study.samples.index.to_series() if name is None else study.samples[name].dropna().map(str)
+    return cells.map({cell: columns.spelling(cell) for cell in cells.unique()})
+
+
+@serial_blas()
+def _sketches(study: Study, scaling: Scaling) -> Floats:
+    """The weights come from the features' ids, so they are the same in every version and order."""
+    dimensions = int(np.clip(len(scaling.features) // 2, 1, _MAX_DIMENSIONS))
+    standardised = scaling.apply(study, "training")
+    hashes = b"".join(hashlib.sha256(each.encode()).digest() for each in standardised.feature_ids)
+    weights = np.frombuffer(hashes, dtype=np.uint8).reshape(-1, 32)[:, :dimensions] / 127.5 - 1
+    return np.asarray(standardised.values.clip(-5, 5) @ weights / np.sqrt(len(scaling.features)))
+
+
+@serial_blas()
+def _distances(rows: Floats, others: Floats) -> Floats:
+    squares = np.square(rows).sum(axis=1)[:, None] + np.square(others).sum(axis=1) - 2 * rows @ others.T
+    return np.asarray(np.sqrt(squares.clip(min=0)))
