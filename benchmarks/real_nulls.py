@@ -103,6 +103,14 @@ def covariate(drawn: Drawn, rng: Rng) -> Drawn:
     return replace(drawn, values=values, zeros=None, columns={"age": age})
 
 
+def covariate_with_zeros(drawn: Drawn, rng: Rng) -> Drawn:
+    """The same, but a value that was zero stays so, and is known to be."""
+    moved = covariate(drawn, rng)
+    if drawn.zeros is None:
+        return moved
+    return replace(moved, values=np.where(drawn.zeros, drawn.values, moved.values), zeros=drawn.zeros)
+
+
 def batches(drawn: Drawn, rng: Rng) -> Drawn:
     """Two thirds of the cases and a third of the controls come from the second batch."""
     batch = (np.arange(len(drawn.values)) % 3 < 1 + drawn.is_case).astype(int)
@@ -120,7 +128,8 @@ def outliers(drawn: Drawn, rng: Rng) -> Drawn:
 
 
 DESIGNS: dict[str, Callable[[Drawn, Rng], Drawn]] = {
-    design.__name__: design for design in (plain, shifted, donors, pairs, covariate, batches, outliers)
+    design.__name__: design
+    for design in (plain, shifted, donors, pairs, covariate, covariate_with_zeros, batches, outliers)
 }
 
 

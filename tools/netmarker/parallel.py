@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Protocol, TypeVar
 
@@ -14,6 +14,7 @@ import scipy.linalg  # noqa: F401  (SciPy's own BLAS must be loaded before it ca
 from threadpoolctl import ThreadpoolController
 
 from netmarker.allowed import Checked
+from netmarker.resources import free_memory
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -55,11 +56,28 @@ def serial_blas() -> Iterator[None]:
 
 @dataclass(frozen=True)
 class Workers(Checked):
-    """How to run a method's tasks: on how many threads, who sees the progress, where state is kept."""
+    """How to run a method's tasks: on how many threads, who sees the progress, where state is kept.
+
+    ``announce`` is told what lies ahead and about how many seconds it will take.
+    """
 
     threads: int = 1
     progress: Progress = no_progress
     store: Store | None = None
+    announce: Callable[[str, float], None] | None = None
+
+    def within(self, task_bytes: int, shared_bytes: int = 0) -> "Workers":
+        """On as many of the threads as fit in memory, if each needs this much beside what they share."""
+        counts = range(self.threads, 1, -1)
+        return replace(
+            self,
+            threads=next((n for n in counts if shared_bytes + n * task_bytes <= 0.9 * free_memory(n)), 1),
+        )
+
+    def repeating(self, runs: int) -> "Workers":
+        """With what they announce multiplied, for work that will be done this often."""
+        announce = self.announce
+        return replace(self, announce=announce and (lambda what, seconds: announce(what, runs * seconds)))
 
     def map(self, work: Callable[[Task], Done], tasks: Iterable[Task], label: str = "") -> Iterator[Done]:
         """Yield each task's result in order, holding only a few at a time. A label shows progress."""

@@ -137,6 +137,11 @@ class Repeats(Checked):
     y_randomise: int = 0
     seed: int = SEED
 
+    @property
+    def runs(self) -> int:
+        """How often the chain runs in all."""
+        return 1 + (self.cv or 0) + self.y_randomise * (self.cv or 1)
+
 
 @dataclass(frozen=True)
 class Kernel(Checked):

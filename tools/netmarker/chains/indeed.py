@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from netmarker.chains.forecast import plan_networks
 from netmarker.chains.inputs import Inputs
 from netmarker.chains.repeats import baseline_score, beside_repeats, check_repeats, repeat_chain
 from netmarker.errors import InputError
@@ -11,7 +12,7 @@ from netmarker.indeed.expression import ExpressionResult, differential_expressio
 from netmarker.indeed.networks import fit_networks
 from netmarker.indeed.penalty import PenaltyChoice, choose_penalty
 from netmarker.indeed.permutation import DifferentialNetwork, PermutationTest
-from netmarker.indeed.standardise import NetworkData, network_data, require_network_size
+from netmarker.indeed.standardise import NetworkData, network_data
 from netmarker.parallel import SERIAL, Workers
 from netmarker.results.expression import expression_result, expression_table
 from netmarker.results.networks import diffnet_result, fit_result
@@ -74,13 +75,13 @@ def discover(study: Study, design: Design, settings: IndeedSettings, workers: Wo
     'F01'
     """
     settings = settings.for_design(design)
-    if not design.time:
-        require_network_size(len(study.features))
     expression = differential_expression(study, design, settings.expression, workers)
     if design.time:
         study = study.take_features(study.features.index.isin(expression.selected))
-    data = network_data(contrast(study, design), as_published=settings.permutation.as_published)
-    partial_correlations = settings.permutation.association == "partial"
+    groups, partial_correlations = contrast(study, design), settings.permutation.association == "partial"
+    lambdas = settings.penalty.lambdas if partial_correlations else None
+    workers = plan_networks(groups, lambdas, 2 * settings.permutation.permutations, workers)
+    data = network_data(groups, as_published=settings.permutation.as_published)
     penalty = (
         choose_penalty(data, settings.penalty, workers) if partial_correlations else PenaltyChoice({}, {})
     )
@@ -123,7 +124,7 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
     penalty_folds(cohort, validation)
     replica = _test_expression(inputs, prepared, cohorts, settings, workers) if truth else None
 
-    found = discover(prepared.study, design, settings, workers)
+    found = discover(prepared.study, design, settings, workers.repeating(settings.repeats.runs))
     validated = validate(cohort, cohorts, found.ranking.table, validation, workers)
     results = _discovery_results(inputs, prepared, found, replica, settings, workers)
     ranking = next(result.files["ranking.tsv"] for result in results if "ranking.tsv" in result.files)

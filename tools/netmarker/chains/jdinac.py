@@ -10,7 +10,7 @@ from netmarker.chains.repeats import baseline_score, beside_repeats, check_repea
 from netmarker.errors import InputError
 from netmarker.jdinac.ensemble import Ensemble, fit_ensemble
 from netmarker.jdinac.network import edges_by_weight, least_weight
-from netmarker.jdinac.splits import LEAST_SUBJECTS, estimate_densities, require_halves
+from netmarker.jdinac.splits import LEAST_SUBJECTS, estimate_densities
 from netmarker.parallel import SERIAL, Workers
 from netmarker.results.record import Provenance, Result, chain_record
 from netmarker.results.repeats import Scores, weight_scores
@@ -61,7 +61,6 @@ def run_jdinac(inputs: Inputs, settings: JdinacSettings, workers: Workers = SERI
     )
     aligned = align(inputs, verdict.test_scale)
     groups, test = aligned.groups, aligned.cohorts.test
-    require_halves(groups, kernel, aligned.known_pairs(settings.pairs)[0])
     least_weight(verdict.min_weight, kernel.splits)
     truth = test and class_truth(test, aligned.cohorts.intake.design).comparable
     check_repeats(inputs, groups, repeats, test_outcomes=bool(truth))
@@ -69,6 +68,7 @@ def run_jdinac(inputs: Inputs, settings: JdinacSettings, workers: Workers = SERI
         least = -(-LEAST_SUBJECTS * repeats.cv // (repeats.cv - 1))
         groups.require(least, f"to halve it inside each fold of --cv {repeats.cv}")
 
+    workers = aligned.planned(kernel, settings.pairs, workers.repeating(repeats.runs))
     densities, pairs = density_step(aligned, kernel, settings.pairs, settings.write_features, workers)
     ensemble = fit_ensemble(groups, densities, selection, workers)
     judged, model = ensemble_step(

@@ -9,12 +9,13 @@ import numpy as np
 from scipy.special import expit
 
 from netmarker.arrays import Ints
+from netmarker.chains.forecast import plan_pairs
 from netmarker.chains.inputs import Inputs
 from netmarker.jdinac.classifier import DensityClassifier, density_classifier, fit_products
 from netmarker.jdinac.ensemble import Ensemble, Fitted, fit_splits, join_splits
 from netmarker.jdinac.network import least_weight, pair_network
 from netmarker.jdinac.pairs import listed_pairs, mean_log_ratios, score_table
-from netmarker.jdinac.splits import Densities, estimate_densities
+from netmarker.jdinac.splits import Densities, estimate_densities, require_halves
 from netmarker.parallel import Workers
 from netmarker.results.densities import (
     densities_result,
@@ -54,6 +55,12 @@ class Aligned:
 
     def known_pairs(self, path: Path | None) -> tuple[Ints | None, list[str]]:
         return read_pairs(path, self.groups.study.feature_ids) if path else (None, [])
+
+    def planned(self, kernel: Kernel, known: Path | None, workers: Workers) -> Workers:
+        """The workers for these densities, or a refusal of what cannot be done."""
+        among, _ = self.known_pairs(known)
+        require_halves(self.groups, kernel, among)
+        return plan_pairs(self.groups, kernel, None if among is None else len(among), workers)
 
 
 def align(inputs: Inputs, test_scale: str | None) -> Aligned:
@@ -122,6 +129,7 @@ def classify_densities(
     )
     aligned = replace(aligned, groups=groups)
     least_weight(verdict.min_weight, densities.kernel.splits)
+    workers = plan_pairs(groups, densities.kernel, len(densities.splits[0].pairs), workers)
     provenance = aligned.training_provenance().using(selection, densities=path)
     if shard:
         return shard_result(

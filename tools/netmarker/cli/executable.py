@@ -73,7 +73,7 @@ _RUN = [
         ["--threads"],
         type=ALLOWED["threads"],
         metavar="N",
-        help="Threads to use; results do not depend on it. Default: the cores that this process may use.",
+        help="The most threads to use, memory allowing. Default: the cores that this process may use.",
     ),
     click.Option(["--force"], is_flag=True, help="Replace files in --out that this command did not write."),
     click.Option(["--quiet"], is_flag=True, help="Print nothing but errors."),
@@ -117,9 +117,8 @@ class Executable(click.Command):
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, InputError) else 1)
         except MemoryError:
-            click.echo(
-                "Error: out of memory. Use fewer --threads, or fewer features (--top-variable).", err=True
-            )
+            threads = "" if ctx.params["threads"] == 1 else ", or fewer --threads"
+            click.echo(f"Error: out of memory. Use fewer features (--top-variable){threads}.", err=True)
             ctx.exit(1)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)

@@ -23,20 +23,21 @@ def command(run: Invocation) -> None:
     Without --lambda, the penalty is chosen by cross-validation. Writes networks.tsv, lambda-cv.tsv and
     glasso-fit.json, which perm-diffnet takes as --fit.
     """
+    from netmarker.chains.forecast import plan_networks
     from netmarker.indeed.networks import fit_networks
     from netmarker.indeed.penalty import choose_penalty
     from netmarker.indeed.standardise import network_data
     from netmarker.results.networks import fit_result
     from netmarker.study.design import contrast
 
-    settings, workers = run.settings(Penalty), run.workers()
+    settings = run.settings(Penalty)
     if len(settings.lambdas) > 1 and run["case"] is None and run["horizon"] is None:
         raise InputError("--lambda X,Y is for case and control in that order, so it needs --case.")
     inputs = run.inputs()
     prepared = inputs.prepared()
-    data = network_data(
-        contrast(prepared.study, inputs.design, directed=False), as_published=settings.as_published
-    )
+    groups = contrast(prepared.study, inputs.design, directed=False)
+    workers = plan_networks(groups, settings.lambdas, len(groups.levels), run.workers())
+    data = network_data(groups, as_published=settings.as_published)
     choice = choose_penalty(data, settings, workers)
     provenance = inputs.provenance.using(settings).noting(prepared.notes)
     run.deliver(fit_result(data, choice, fit_networks(data, choice.lambdas, workers), provenance))

@@ -68,12 +68,12 @@ class Invocation:
             raise InputError(f"{' and '.join(given)} do not go together. Give one of them.")
 
     def workers(self) -> "Workers":
-        from joblib import cpu_count
+        from netmarker.cli.progress import announce, show_progress
+        from netmarker.parallel import Workers
+        from netmarker.resources import MB, cores
 
-        from netmarker.cli.progress import show_progress
-        from netmarker.parallel import Workers, no_progress
-
-        return Workers(self["threads"] or cpu_count(), no_progress if self["quiet"] else show_progress)
+        workers = Workers(self["threads"] or cores()).within(50 * MB)
+        return workers if self["quiet"] else replace(workers, progress=show_progress, announce=announce)
 
     @contextmanager
     def resuming(self, provenance: "Provenance") -> Iterator["Workers"]:

@@ -26,7 +26,7 @@ def command(run: Invocation) -> None:
     from netmarker.chains.pair_steps import align, density_step
 
     aligned = align(run.inputs(), run["test_scale"] or (None if run["write_features"] else "training"))
-    _, result = density_step(
-        aligned, run.settings(Kernel), run["pairs"], run["write_features"], run.workers()
-    )
+    kernel = run.settings(Kernel)
+    workers = aligned.planned(kernel, run["pairs"], run.workers())
+    _, result = density_step(aligned, kernel, run["pairs"], run["write_features"], workers)
     run.deliver(result)

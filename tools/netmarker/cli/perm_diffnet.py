@@ -28,11 +28,13 @@ def command(run: Invocation) -> None:
 
     Writes edges.tsv, and global_p in perm-diffnet.json.
     """
+    from netmarker.chains.forecast import plan_networks
     from netmarker.indeed.penalty import choose_penalty
     from netmarker.indeed.permutation import PermutationTest
     from netmarker.indeed.standardise import network_data
     from netmarker.indeed.tally import Tally
     from netmarker.results.networks import diffnet_result, read_lambdas
+    from netmarker.results.record import read_record
     from netmarker.results.shards import read_shards, shard_result
     from netmarker.study.design import contrast
 
@@ -43,7 +45,14 @@ def command(run: Invocation) -> None:
         raise InputError("The networks need a penalty: give --fit glasso-fit.json, or --lambda.")
     inputs = run.inputs()
     prepared = inputs.prepared()
-    data = network_data(contrast(prepared.study, inputs.design), as_published=settings.as_published)
+    groups, given = contrast(prepared.study, inputs.design), run["lambdas"]
+    if run["fit"]:
+        given = tuple(read_record(run["fit"], "glasso-fit")["lambda"].values())
+    permutations = 0 if run["merge"] else settings.permutations // (run["shard"] or (1, 1))[1]
+    workers = plan_networks(
+        groups, given if settings.association == "partial" else None, 2 + 2 * permutations, run.workers()
+    )
+    data = network_data(groups, as_published=settings.as_published)
     lambdas = {}
     if settings.association == "partial" and run["fit"]:
         lambdas = read_lambdas(run["fit"], data, inputs.provenance)
@@ -51,7 +60,7 @@ def command(run: Invocation) -> None:
         lambdas = choose_penalty(data, run.settings(Penalty)).lambdas
     provenance = inputs.provenance.using(settings, {"lambda": lambdas}, fit=run["fit"]).noting(prepared.notes)
     shards = read_shards(run["merge"], "perm-diffnet", provenance, Tally) if run["merge"] else None
-    test = PermutationTest(data, lambdas, settings, run.workers())
+    test = PermutationTest(data, lambdas, settings, workers)
     if run["shard"]:
         run.deliver(shard_result("perm-diffnet", provenance, run["shard"], test.tally(*run["shard"])))
     else:

@@ -9,6 +9,7 @@ from netmarker.parallel import Advance
 
 FIRST_LINE_SECONDS = 3.0
 _SHARD_HINT_SECONDS = 3600
+_ANNOUNCED_SECONDS = 60
 
 
 def duration(seconds: float) -> str:
@@ -19,7 +20,9 @@ def duration(seconds: float) -> str:
     """
     if seconds < 100:
         return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+    if seconds < 6000:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:.1f} h" if seconds < 200_000 else f"{seconds / 86_400:.0f} days"
 
 
 def estimate(label: str, done: int, total: int | None, pace: float) -> tuple[str, float]:
@@ -41,6 +44,11 @@ SHARD_HINT = (
     "Fewer features (--top-variable) shorten this most. perm-diffnet and l1-classify --densities can be "
     "spread over machines, with --shard K/N and then --merge, or with the Nextflow pipeline's --shards."
 )
+
+
+def announce(what: str, seconds: float) -> None:
+    if seconds > _ANNOUNCED_SECONDS:
+        print(f"{what} will take very roughly {duration(seconds)}. {SHARD_HINT}", file=sys.stderr)
 
 
 @contextmanager
