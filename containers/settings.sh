@@ -3,7 +3,7 @@
 
 version=$(sed -n 's/^__version__ = "\(.*\)"$/\1/p' "$(dirname "${BASH_SOURCE[0]}")/../tools/netmarker/__init__.py")
 image=${NETMARKER_IMAGE:-netmarker:$version}
-engine=${CONTAINER_ENGINE:-$(command -v podman || echo docker)}
+engine=${CONTAINER_ENGINE:-$(command -v docker || command -v podman || echo docker)}
 if [[ ${image##*/} != *:* ]]; then
     echo "NETMARKER_IMAGE=$image has no tag. Write it as NAME:TAG, such as $image:$version." >&2
     exit 2

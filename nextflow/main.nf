@@ -1,4 +1,4 @@
-include { DE_TEST as TEST_COHORT_DE            } from './modules/de_test'
+include { DE_TEST_COHORTS as TEST_COHORT_DE    } from './modules/de_test_cohorts'
 include { DIFFNET_REPORT                       } from './modules/diffnet_report'
 include { NETMARKER_CONTRASTS                  } from './modules/netmarker_contrasts'
 include { NETMARKER_REPEATS as INDEED_REPEATS  } from './modules/netmarker_repeats'
@@ -37,11 +37,10 @@ workflow {
     ch_indeed = ch_studies.filter { _study -> 'indeed' in methods }
     TEST_COHORT_DE(
         ch_indeed
-            .join(OMICS_PREP.out.test_matrix)
-            .join(OMICS_PREP.out.test_samples)
-            .map { meta, _files, options, matrix, samples -> [meta] + testCohort(files, options, matrix, samples) }
+            .filter { _study -> files.test_matrix }
+            .map { meta, _files, options -> [meta] + filesOf(files, cohorts) + [optionsFor(['indeed', 'de-test'], options)] }
     )
-    INDEED(ch_indeed, TEST_COHORT_DE.out.de, given.shards ?: 1)
+    INDEED(ch_indeed, TEST_COHORT_DE.out.test_de, given.shards ?: 1)
     JDINAC(ch_studies.filter { _study -> 'jdinac' in methods }, given.shards ?: 1)
 
     repeated = given.cv || given.y_randomise ? methods : []
@@ -83,16 +82,4 @@ workflow {
 def withContrast(Map shared, Map contrast) {
     def common = shared.covariates instanceof String ? shared.covariates.tokenize(',')*.trim() : shared.covariates
     return shared + contrast + [covariates: ((common ?: []) + (contrast.covariates ?: [])).unique() ?: null]
-}
-
-// The input of de-test for the test cohort, given that cohort as omics-prep prepared it.
-def testCohort(Map files, Map options, Object matrix, Object samples) {
-    if (options.transform == 'rank-normal') {
-        // omics-prep ranks it among the training samples, which ties all values beyond their range.
-        def filters = ['top_variable', 'max_missing', 'max_zeros', 'min_prevalence', 'min_variance']
-        def unfiltered = options.findAll { name, _value -> !(name in filters) }
-        return filesOf(files, ['test_matrix', 'test_samples', 'features']) + [optionsFor(['de-test'], unfiltered)]
-    }
-    def design = options.subMap(['group', 'case', 'control', 'covariates', 'pair', 'batch', 'time', 'event', 'event_level', 'horizon', 'test', 'as_published'])
-    return [matrix, samples, [], optionsFor(['de-test'], design + [transform: 'none'])]
 }

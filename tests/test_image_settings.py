@@ -1,6 +1,8 @@
 """The image's pins and default name agree with the package."""
 
 import re
+import shutil
+import subprocess
 import tomllib
 from pathlib import Path
 
@@ -32,3 +34,16 @@ def test_the_pipeline_and_every_module_name_this_versions_image():
     for path in [*ROOT.glob("nextflow/modules/*/main.nf"), ROOT / "nextflow/nextflow.config"]:
         assert re.findall(r"'netmarker:(.*?)'", path.read_text()) == [__version__], path
     assert f"version = '{__version__}'" in (ROOT / "nextflow/nextflow.config").read_text()
+
+
+@pytest.mark.parametrize(("installed", "chosen"), [("docker podman", "docker"), ("podman", "podman")])
+def test_images_are_built_where_the_readme_looks_for_them(tmp_path, installed, chosen):
+    for program in ("sed", "dirname"):
+        (tmp_path / program).symlink_to(shutil.which(program))
+    for engine in installed.split():
+        (tmp_path / engine).touch(mode=0o755)
+    script = [shutil.which("bash"), "-c", "source containers/settings.sh && echo $engine"]
+    assert (
+        subprocess.check_output(script, cwd=ROOT, env={"PATH": tmp_path}, text=True)
+        == f"{tmp_path / chosen}\n"
+    )

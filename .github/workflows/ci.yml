@@ -25,6 +25,16 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: make lint test
 
+  other-versions:
+    strategy:
+      matrix:
+        versions: [lowest, newest]
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/other-versions ${{ matrix.versions }}
+
   images:
     runs-on: ubuntu-latest
     steps:
@@ -61,7 +71,7 @@ jobs:
 
   publish:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, images, wheels]
+    needs: [test, other-versions, images, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: read

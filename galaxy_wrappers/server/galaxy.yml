@@ -56,6 +56,8 @@ galaxy:
           docker_cmd: $engine
           docker_sudo: false
           docker_net: none
-          docker_run_extra_arguments: --pull=never --read-only --tmpfs /tmp $engine_options
+          # Galaxy then mounts a folder of the job's own as /tmp.
+          tmp_dir: true
+          docker_run_extra_arguments: --pull=never --read-only $engine_options
           container_override: [{type: docker, identifier: "$image"}]
           env: $engine_variables

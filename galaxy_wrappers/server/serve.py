@@ -46,7 +46,7 @@ def suite_image() -> str:
 
 
 def container_engine() -> str:
-    return os.environ.get("CONTAINER_ENGINE") or ("podman" if shutil.which("podman") else "docker")
+    return os.environ.get("CONTAINER_ENGINE") or ("docker" if shutil.which("docker") else "podman")
 
 
 def write_toolbox(package: Path, path: Path) -> None:

@@ -33,12 +33,16 @@
             <param argument="--max-q" type="float" value="0.05" min="0" max="1" label="Select features with a q-value of at most"/>
             <param argument="--min-selected" type="integer" min="0" optional="true" label="Select at least this many" help="The survival workflow uses 100."/>
         </section>
+        <expand macro="test_cohort" expanded="false" help="If you have one, its features are tested too, so that activity-score can count those that replicate."/>
         <expand macro="preparation"/>
         <expand macro="layout"/>
     </inputs>
     <outputs>
         <expand macro="result" name="p_values" file="de.tsv" label="P-values"/>
         <expand macro="result" name="selected" file="selected.txt" format="txt" label="Selected features"/>
+        <expand macro="result" name="test_p_values" file="test-de.tsv" label="Test cohort's p-values">
+            <filter>test_cohort['test_matrix']</filter>
+        </expand>
         <expand macro="for_report"/>
     </outputs>
     <tests>
@@ -75,6 +79,7 @@ differential-expression half of INDEED.
 - **P-values**: each feature's effect, test statistic, p-value and q-value (false discovery rate). A positive
   effect means higher in the case group, or a higher risk.
 - **Selected features**: the ids that pass the q-value limit.
+- With a test cohort, its **p-values** for the same features.
 - **For the report**: all of this, for *diffnet-report*.
 
 **What comes next**

@@ -16,7 +16,9 @@ def link(dataset: dict[str, Any]) -> str | None:
     """A path that ends in the dataset's name in the history, so that messages use that name."""
     if dataset["source_path"] is None:
         return None
-    name = re.sub(r"[^\w .()+-]", "_", dataset["element_identifier"])[:60].strip(". ") or "dataset"
+    # Galaxy 24.2 gives the name in a list, and later releases give it as text.
+    given = "".join(dataset["element_identifier"])
+    name = re.sub(r"[^\w .()+-]", "_", given)[:60].strip(". ") or "dataset"
     path = Path(tempfile.mkdtemp(prefix="input-", dir="."), name)
     path.symlink_to(dataset["source_path"])
     return str(path)

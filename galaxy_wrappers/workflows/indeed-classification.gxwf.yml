@@ -105,6 +105,7 @@ steps:
       as_published: false
       groups: {groups_selector: column}
       testing: {test: null, max_q: 0.05, min_selected: null}
+      test_cohort: {test_matrix: null, test_samples: null, test_scale: null}
       preparation: &preparation
         {features: null, max_missing: null, max_zeros: null, min_prevalence: null, min_variance: null,
          normalise: null, zero_as_missing: false, impute: null, merge_duplicates: null, rank: null, sum_by: null}

@@ -107,3 +107,13 @@ def test_as_published_makes_the_papers_choices_and_options_still_win(
     cli("jdinac", **files, case="case", splits=2, as_published=True, ridge=0.5, no_report=True, out=tmp_path)
     settings = record(tmp_path, "jdinac")["settings"]
     assert (settings["bandwidth"], settings["lambda_rule"], settings["ridge"]) == (1, "min", 0.5)
+
+
+def test_de_test_repeats_the_chains_test_of_the_test_cohort(cli, write_study, noise, tmp_path):
+    files = write_study(noise, group=GROUPS, site=["a", "b"] * 40) | write_study(
+        noise[:, ::-1], "test-", group=GROUPS
+    )
+    options = files | {"transform": "rank-normal", "top_variable": 10, "batch": "site"}
+    cli("indeed", **options, **QUICK, random_sets=0, out=tmp_path / "chain")
+    cli("de-test", **options, case="case", out=tmp_path / "step")
+    assert (tmp_path / "step/test-de.tsv").read_bytes() == (tmp_path / "chain/test-de.tsv").read_bytes()

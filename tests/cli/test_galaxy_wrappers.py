@@ -126,7 +126,7 @@ def written(tmp_path_factory):
     runs = {
         "diffnet-simulate": ["--n-features", 5, "--n-per-group", 5],
         "omics-prep": both,
-        "de-test": [*cohort, *groups],
+        "de-test": [*both, *groups],
         "glasso-fit": [*cohort, *groups, "--lambda", 0.3],
         "perm-diffnet": [*cohort, *groups, "--lambda", 0.3, "--permutations", 2],
         "activity-score": ["--edges", data / "edges.tsv", *p_values],
@@ -157,9 +157,10 @@ def test_wrappers_and_workflows_have_the_version_of_the_package():
     assert versions == {f"{__version__}+galaxy{tokens['@VERSION_SUFFIX@']}"}
 
 
-def test_a_form_becomes_flat_options_with_its_text_unaltered(tmp_path):
+@pytest.mark.parametrize("galaxy", ["24.2", "26.1"])
+def test_a_form_becomes_flat_options_with_its_text_unaltered(tmp_path, galaxy):
     def dataset(name, path):
-        return {"element_identifier": name, "source_path": path}
+        return {"element_identifier": [name] if galaxy == "24.2" else name, "source_path": path}
 
     form = {
         "layers": [

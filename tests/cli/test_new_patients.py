@@ -133,6 +133,13 @@ def test_no_option_hides_an_unsound_sample(fit, apply, fitted, applied):
     assert list(apply(values, **applied)[0].reason.dropna().index) == [0, 58, 59]
 
 
+def test_a_slip_in_one_of_the_models_features_gives_no_prediction(fit, apply):
+    fit()
+    values = logged(1)
+    values[40, 0] *= 100
+    assert apply(values)[0].reason.dropna().to_dict() == {40: "its 'F000' is far outside the training range"}
+
+
 def test_one_sample_without_the_models_features(fit, apply, kind):
     fit(kind)
     values = logged(1)[:1]

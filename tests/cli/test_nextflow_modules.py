@@ -32,7 +32,7 @@ RUNS = {
     "diffnet-simulate": ["--n-features 5 --n-per-group 30"],
     "contrasts": ["--contrasts contrasts.csv"],
     "omics-prep": [STUDY, COHORTS],
-    "de-test": [f"{STUDY} --case case"],
+    "de-test": [f"{STUDY} --case case", f"{COHORTS} --case case"],
     "glasso-fit": [STUDY, f"{STUDY} --lambda 0.2"],
     "perm-diffnet": [NETWORKS, f"{NETWORKS} --shard 1/2"],
     "activity-score": [EDGES, f"{EDGES} --test-pvalues de-test-0/de.tsv"],
@@ -51,7 +51,7 @@ RUNS = {
 def commands_of(module):
     if module == "netmarker_repeats":
         return ["indeed", "jdinac"]
-    return [module.removeprefix("netmarker_").replace("_", "-")]
+    return [module.removeprefix("netmarker_").removesuffix("_cohorts").replace("_", "-")]
 
 
 def flags_of(module):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import pytest
 from netmarker import __version__
 
 ROOT = Path(__file__).parents[2]
-ENGINE = os.environ.get("CONTAINER_ENGINE") or ("podman" if shutil.which("podman") else "docker")
+ENGINE = os.environ.get("CONTAINER_ENGINE") or ("docker" if shutil.which("docker") else "podman")
 SUITE = os.environ.get("NETMARKER_IMAGE", f"netmarker:{__version__}")
 EXECUTABLES = set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]) - {"netmarker"}
 CONFINED = ["--rm", "--pull=never", "--network=none", "--read-only", "--tmpfs=/tmp", "--user=54321:54321"]
@@ -104,11 +105,12 @@ def test_the_images_share_all_layers_and_only_the_suite_has_no_entry_point():
         assert image["Config"]["Entrypoint"] == [executable]
 
 
-def test_the_suite_has_bash_and_ps_but_no_compiler_and_no_root():
+def test_the_suite_has_bash_and_ps_and_a_writable_folder_but_no_compiler_and_no_root():
     script = """
     set -e
     ps -o pid= $$ >/dev/null
     pip check --no-cache-dir >/dev/null
+    echo log >.command.log
     if command -v cc gcc cython; then exit 1; fi
     id -u
     """
@@ -118,10 +120,26 @@ def test_the_suite_has_bash_and_ps_but_no_compiler_and_no_root():
     )
 
 
+def test_the_label_names_the_licences_that_the_libraries_declare():
+    probe = (
+        "from importlib.metadata import distributions;"
+        "print(*(each.metadata.get('License-Expression', '') for each in distributions()))"
+    )
+    declared = set(re.findall(r"[\w.-]+", call(ENGINE, "run", *CONFINED, SUITE, "python", "-c", probe)))
+    named = inspect(SUITE)["Config"]["Labels"]["org.opencontainers.image.licenses"].split()
+    assert "MPL-2.0" in declared
+    assert declared - {"OR"} <= set(named)
+
+
+def test_a_memory_limit_lowers_the_thread_count():
+    probe = "from netmarker.parallel import Workers; print(Workers(32).within(100 * 2**20).threads)"
+    assert 2 <= int(call(ENGINE, "run", *CONFINED, "--memory=600m", SUITE, "python", "-c", probe)) <= 5
+
+
 def test_the_default_thread_count_follows_a_cpu_limit():
     probe = (
         "from netmarker.cli.invocation import Invocation;"
-        "print(Invocation({'threads': None, 'quiet': True}).workers().threads)"
+        "print(Invocation({'threads': None, 'quiet': True}, None).workers().threads)"
     )
     limited, free = (
         int(call(ENGINE, "run", *CONFINED, *limit, SUITE, "python", "-c", probe))

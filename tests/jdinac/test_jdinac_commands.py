@@ -142,13 +142,13 @@ def test_awkward_values_and_an_absent_test_feature_give_finite_results():
         return matrix
 
     def far_out(matrix):
-        matrix.iloc[5:7, :2] = [1e30, -1e9]
+        matrix.iloc[5, :2] = [1e30, -1e9]
         return matrix
 
     edit("matrix.tsv", spoil)
     edit("test-matrix.tsv", lambda matrix: far_out(matrix.drop("F12")))
     run(f"kde-pairs {TRAIN} {SMALL} --transform none --out steps")
-    run(f"{FIT} {TEST} --transform none --out out")
+    run(f"{FIT} {TEST} --transform none --test-scale training --out out")
     assert table("out/predictions.tsv").query("cohort == 'test'").probability.between(0, 1).all()
     assert np.isfinite(table("steps/pairs.tsv").iloc[:, 2:]).all(axis=None)
     assert not table("out/pair-edges.tsv").isin(["F01", "F12"]).any(axis=None)

@@ -17,7 +17,7 @@ CACHE = Path(
     os.environ.get("NETMARKER_CACHE")
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "netmarker")
 )
-CONTAINER_ENGINE = os.environ.get("CONTAINER_ENGINE") or ("podman" if shutil.which("podman") else "docker")
+CONTAINER_ENGINE = os.environ.get("CONTAINER_ENGINE") or ("docker" if shutil.which("docker") else "podman")
 IMAGE = os.environ.get("NETMARKER_IMAGE", f"netmarker:{__version__}")
 # The newer engine is set to behave as Nextflow does from 26.04 on.
 ENGINES = {

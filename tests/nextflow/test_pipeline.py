@@ -63,7 +63,7 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
     (folder / "ids.txt").write_text("".join(f"F{number:02}\n" for number in range(1, 13)))
     study = [
         *("--matrix", matrix.relative_to(folder), *COHORTS[2:], "--features", "ids.txt"),
-        *("--transform", "rank-normal", "--permutations", 40, "--random-sets", 2),
+        *("--transform", "rank-normal", "--min-variance", 0.9, "--permutations", 40, "--random-sets", 2),
     ]
     arguments = [
         *("-profile", strict.profile, "--outdir", "my results", "--contrasts", "my contrasts.csv"),
@@ -115,7 +115,8 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
     sheet = pd.read_csv(folder / "data/samples.tsv", sep="\t", dtype=str)
     sheet["event"] = sheet.event.map({"1": LEVELS[0], "0": "007"})
     sheet.rename(columns={"time": "$(id) years"}).to_csv(folder / "data/samples.tsv", sep="\t", index=False)
-    shared = {"time": "$(id) years", "event": "event", "event_level": LEVELS[0], "horizon": 5, "cv": 2}
+    shared = {"time": "$(id) years", "event": "event", "event_level": LEVELS[0], "horizon": 5}
+    shared |= {"cv": 2, "y_randomise": 1}
     own = {
         "indeed": {"permutations": 40, "min_selected": 12, "random_sets": 2, "lambda": 0.2},
         "jdinac": {"splits": 4, "max_pairs": 20},
@@ -145,6 +146,8 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
         ).read_bytes()
     report = json.loads((folder / "out/report/study/diffnet-report.json").read_bytes())
     assert {name.rsplit("-", 1)[0] for name in report["inputs"]} >= {"cv", "jdinac-cv", "cox-model"}
+    assert "pair-weights" in report["figures"]
+    assert (folder / "out/jdinac/study/chance-edges.tsv").exists()
 
 
 def test_levels_on_the_command_line_stay_text_and_a_wrong_one_gets_the_executables_message(oldest, folder):

@@ -122,3 +122,10 @@ def test_one_folder_for_each_step_in_any_order_with_only_the_shown_files(
     )
     assert len(apart.steps) == 6
     assert [step.digest for step in apart.steps] == [step.digest for step in gather(read_steps(files)).steps]
+
+
+def test_chance_edges_need_only_the_record_of_the_shuffles(cli, cohorts, awkward, tmp_path):
+    cli("jdinac", **cohorts, case=awkward[1], splits=2, y_randomise=1, no_report=True, out=tmp_path)
+    files = folder_files(tmp_path)
+    del files["jdinac.json"], files["dropped.tsv"]
+    assert len(gather(read_steps(files)).table("chance-edges.tsv")) == 2

@@ -1,11 +1,16 @@
 """One study in every format, and what is particular to workbooks, BIOM and h5ad."""
 
 import gzip
+import shutil
+import subprocess
+import sys
 import zipfile
 from dataclasses import fields
+from pathlib import Path
 
 import anndata
 import h5py
+import hdf5plugin
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -211,3 +216,23 @@ def test_a_frame_is_checked():
 
 def test_each_setting_has_its_option():
     assert [option.name for option in OPTIONS] == [field.name for field in fields(Layout)]
+
+
+def test_an_h5ad_compressed_with_zstd_is_read_by_a_fresh_process(tmp_path):
+    values = np.random.default_rng(0).normal(size=(40, 50)).round(1)
+    anndata.AnnData(values).write_h5ad(tmp_path / "z.h5ad", compression=hdf5plugin.FILTERS["zstd"])
+    start = [sys.executable, "-c", "from netmarker.cli.main import netmarker; netmarker()"]
+    subprocess.run([*start, "omics-prep", "--matrix", tmp_path / "z.h5ad", "--out", tmp_path], check=True)
+    assert list(pd.read_table(tmp_path / "matrix.tsv", index_col=0)["7"].sort_index()) == list(values[7])
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+@pytest.mark.parametrize("marker", [".zgroup", "zarr.json"])
+def test_a_zarr_store_is_named_with_its_way_out(cli, tmp_path, marker, zipped):
+    store = tmp_path / "cells.zarr"
+    store.mkdir()
+    (store / marker).write_text("{}")
+    path = Path(shutil.make_archive(store, "zip", store)) if zipped else store
+    assert "anndata.read_zarr" in cli("omics-prep", matrix=path, out=tmp_path / "out", status=2)
+    with pytest.raises(InputError, match="zarr store"):
+        read_study(path, None)

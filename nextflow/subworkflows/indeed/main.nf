@@ -20,7 +20,7 @@ workflow INDEED {
     DE_TEST(
         ch_studies.map { meta, files, options ->
             def selecting = options.time ? [min_selected: 100] + options : options
-            [meta] + filesOf(files, study) + [optionsFor(['indeed', 'de-test'], selecting)]
+            [meta] + filesOf(files, study) + [optionsFor(['indeed', 'de-test'], selecting + [test_scale: null])]
         }
     )
 

@@ -6,6 +6,7 @@ from functools import partial
 from netmarker.chains.forecast import plan_networks
 from netmarker.chains.inputs import Inputs
 from netmarker.chains.repeats import baseline_score, beside_repeats, check_repeats, repeat_chain
+from netmarker.chains.replication import replicate
 from netmarker.errors import InputError
 from netmarker.indeed.activity import Ranking, rank_features
 from netmarker.indeed.expression import ExpressionResult, differential_expression
@@ -22,7 +23,6 @@ from netmarker.results.repeats import Scores
 from netmarker.results.signature import signature_result
 from netmarker.results.study import dropped_file, dropped_rows
 from netmarker.settings import Activity, Design, Expression, Penalty, Permutation, Repeats, Validation
-from netmarker.study.columns import column_like
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.prepare import Prepared
 from netmarker.study.study import Study
@@ -122,7 +122,8 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
     check_repeats(inputs, cohort, settings.repeats, test_outcomes=bool(truth))
     validation = with_folds(cohort, validation)
     penalty_folds(cohort, validation)
-    replica = _test_expression(inputs, prepared, cohorts, settings, workers) if truth else None
+    again = replicate(inputs.test, cohorts, settings.expression, workers) if inputs.test and truth else None
+    replica = again if isinstance(again, ExpressionResult) else None
 
     found = discover(prepared.study, design, settings, workers.repeating(settings.repeats.runs))
     validated = validate(cohort, cohorts, found.ranking.table, validation, workers)
@@ -141,21 +142,6 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
     )
     steps = [*results, model, *repeats]
     return [*steps, chain_record("indeed", whole, steps, files)]
-
-
-def _test_expression(
-    inputs: Inputs, prepared: Prepared, cohorts: Cohorts, settings: IndeedSettings, workers: Workers
-) -> ExpressionResult | None:
-    """The same test in the test cohort, unless that is too small or unlike for it."""
-    if inputs.test is None:
-        return None
-    study, design = prepared.preparation.apply(inputs.test, own_ranks=True), cohorts.intake.design
-    pair, batch = (column_like(study, name) for name in (design.pair, design.batch))
-    design = replace(design, pair=pair, batch=batch)
-    try:
-        return differential_expression(study, design, settings.expression, workers)
-    except InputError:
-        return None
 
 
 def _discovery_results(

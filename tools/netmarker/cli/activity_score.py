@@ -16,7 +16,11 @@ INPUTS = [
         type=FILE,
     ),
     options.option("--test-pvalues", "The same kind of table from an independent cohort.", type=FILE),
-    options.option("--p-column", "The column of p-values, if its name is unusual.", metavar="COLUMN"),
+    options.option(
+        "--p-column",
+        "The column of p-values, if its name is unusual; with no header, its number.",
+        metavar="COLUMN",
+    ),
 ]
 
 

@@ -12,6 +12,7 @@ from netmarker.settings import Expression
     {
         "Study": options.STUDY,
         "Test": [*options.EXPRESSION, options.AS_PUBLISHED],
+        "Test cohort": options.TEST_COHORT,
         "Survival": options.SURVIVAL,
         **options.READING,
     },
@@ -19,12 +20,8 @@ from netmarker.settings import Expression
 def command(run: Invocation) -> None:
     """Test each feature on its own, for a difference between groups or an effect on survival.
 
-    Writes de.tsv and selected.txt.
+    Writes de.tsv and selected.txt; with a test cohort, test-de.tsv for activity-score --test-pvalues.
     """
-    from netmarker.indeed.expression import differential_expression
-    from netmarker.results.expression import expression_result
+    from netmarker.chains.replication import run_expression
 
-    inputs, settings = run.inputs(), run.settings(Expression)
-    prepared = inputs.prepared()
-    tested = differential_expression(prepared.study, inputs.design, settings, run.workers())
-    run.deliver(expression_result(tested, settings, inputs.provenance.noting(prepared.notes)))
+    run.deliver(run_expression(run.inputs(), run.settings(Expression), run["test_scale"], run.workers()))

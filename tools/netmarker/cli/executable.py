@@ -18,7 +18,21 @@ from netmarker.results.job import Job
 
 Sections = dict[str, Sequence[click.Option]]
 Writes = Callable[[Invocation], Job]
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class _File(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if Path(value).is_dir():
+            from netmarker.study.readers.files import refuse_zarr
+
+            try:
+                refuse_zarr(Path(value))
+            except InputError as error:
+                self.fail(str(error), param, ctx)
+        return super().convert(value, param, ctx)
+
+
+FILE = _File(exists=True, dir_okay=False, path_type=Path)
 
 
 def _load_params(context: click.Context, _: click.Parameter, path: Path | None) -> None:

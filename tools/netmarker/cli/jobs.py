@@ -36,7 +36,7 @@ def omics_prep(run: Invocation) -> Job:
 
 
 def de_test(run: Invocation) -> Job:
-    return _job("de-test", "de-test.json de.tsv selected.txt")
+    return _job("de-test", "de-test.json de.tsv selected.txt") + _also("test-de.tsv", run["test_matrix"])
 
 
 def glasso_fit(run: Invocation) -> Job:
@@ -109,7 +109,7 @@ def indeed(run: Invocation) -> Job:
     steps += glasso_fit(run) if run["association"] == "partial" else _NOTHING
     steps += activity_score(run) + (survival_eval if run["time"] else l1_classify)(run)
     figures = "network network-penalty global-test edge-evidence activity ranking-overlap volcano *-model-*"
-    return steps + _also("test-de.tsv", run["test_matrix"]) + _chain("indeed", "", figures, run)
+    return steps + _chain("indeed", "", figures, run)
 
 
 def jdinac(run: Invocation) -> Job:

@@ -25,8 +25,8 @@ _NAMES = {
     "detection_effect": ("detectioneffect",),
     "detection_p_value": ("detectionpvalue",),
 }
-
-
+# Galaxy's DESeq2 tool writes these columns with no header.
+_GALAXY_DESEQ2 = ["gene", "baseMean", "log2FoldChange", "lfcSE", "stat", "pvalue", "padj"]
 _NAMED_AFTER = ("student", "welch", "wilcoxon", "cox")
 CAUTIOUS = {
     "welch": "the larger p-value of Welch's and Student's t-tests",
@@ -40,7 +40,12 @@ def expression_table(result: ExpressionResult) -> bytes:
     return tsv(result.table.rename_axis("feature").reset_index())
 
 
-def expression_result(result: ExpressionResult, settings: Expression, provenance: Provenance) -> Result:
+def expression_result(
+    result: ExpressionResult,
+    settings: Expression,
+    provenance: Provenance,
+    replica: ExpressionResult | None = None,
+) -> Result:
     tested, significant = result.table.p_value.count(), (result.table.q_value <= settings.max_q).sum()
     cautious = result.test in CAUTIOUS and not (settings.test or settings.as_published)
     named = f"{result.test.title() if result.test in _NAMED_AFTER else result.test} test"
@@ -48,6 +53,8 @@ def expression_result(result: ExpressionResult, settings: Expression, provenance
         "de.tsv": expression_table(result),
         "selected.txt": "".join(f"{feature}\n" for feature in result.selected).encode(),
     }
+    if replica:
+        files["test-de.tsv"] = expression_table(replica)
     figures = {
         "study": cohort_figures(result.cohort),
         "test": result.test,
@@ -67,7 +74,15 @@ def expression_result(result: ExpressionResult, settings: Expression, provenance
 
 def read_pvalues(path: Path, features: Collection[str], p_column: str | None = None) -> pd.DataFrame:
     """p_value, q_value and effect for those ``features`` that a table has, whichever column names them."""
-    table = read_table(path)
+    table = read_table(path, maybe_headless=True)
+    if list(table.columns) == [str(number + 1) for number in range(table.shape[1])]:
+        if table.shape[1] == len(_GALAXY_DESEQ2) and p_column in (None, "6"):
+            table.columns, p_column = _GALAXY_DESEQ2, None
+        elif p_column not in table:
+            raise InputError(
+                f"{path.name} has no header. Add one, or give --p-column the number of the column of "
+                f"unadjusted p-values, from 1 to {table.shape[1]}."
+            )
     simple = {re.sub(r"[^a-z0-9]", "", str(name).lower()): name for name in reversed(table.columns)}
     found = {
         ours: next((simple[name] for name in names if name in simple), None) for ours, names in _NAMES.items()

@@ -13,7 +13,8 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def graphml(nodes: pd.DataFrame, edges: pd.DataFrame, name: str) -> bytes:
     """Nodes by ``feature`` and edges by ``feature_a`` and ``feature_b``. Other columns are attributes."""
-    graph = nx.Graph(name=name)
+    # Cytoscape names the network by its id, and would take a name that follows the edges for the last edge's.
+    graph = nx.Graph(id=name.replace(" ", "_"))
     for row in map(_attributes, nodes.to_dict("records")):
         feature = row.pop("feature")
         graph.add_node(feature, name=feature, **row)

@@ -32,16 +32,18 @@ _SAME = {
 class NewSamples(Cohort):
     """The samples that can be predicted, standardised.
 
-    ``everyone`` has the sheet of all that were given, and ``reasons`` says for each why it cannot be
-    predicted, if so. ``shared`` is what each has in common with the training cohort: its id, subject or
-    values, or ''. ``gaps`` marks the values that were filled in, and ``corrected`` the samples whose batch
-    was taken out. ``baseline`` is their score by covariates alone.
+    ``everyone`` has the sheet of all that were given, and ``reasons`` says why any of them cannot be
+    predicted. ``shared`` is what each has in common with the training cohort: its id, subject or values, or
+    ''. ``gaps`` marks the values that were filled in, and ``wild`` those that can only be slips.
+    ``corrected`` marks the samples whose batch was taken out, and ``baseline`` is their score by covariates
+    alone.
     """
 
     everyone: Study
     reasons: pd.Series
     shared: pd.Series
     gaps: Bools
+    wild: Bools
     corrected: Bools
     baseline: Floats | None
 
@@ -53,12 +55,19 @@ class NewSamples(Cohort):
         return truth.within(self.batches[rows], self.corrected[rows])
 
     def for_model(self, features: Collection[str]) -> "NewSamples":
-        """Without the samples that lack most of a model's features, as medians would decide for them."""
-        lacking = self.gaps[:, self.study.features.index.isin(features)].sum(axis=1)
-        kept = lacking <= len(features) / 2
-        reasons = self.reasons.copy()
-        reasons[self.study.samples.index[~kept]] = "it lacks over half of the model's features"
-        names = ("covariates", "subjects", "batches", "gaps", "corrected", "baseline")
+        """Without the samples for which filled gaps, or one wild value, would decide a model's prediction."""
+        used, ids, reasons = (
+            self.study.features.index.isin(features),
+            self.study.samples.index,
+            self.reasons.copy(),
+        )
+        for row, column in np.argwhere(self.wild & used):
+            reasons[ids[row]] = f"its '{self.study.features.index[column]}' is far outside the training range"
+        reasons[ids[self.gaps[:, used].sum(axis=1) > len(features) / 2]] = (
+            "it lacks over half of the model's features"
+        )
+        kept = reasons[ids].isna().to_numpy()
+        names = ("covariates", "subjects", "batches", "gaps", "wild", "corrected", "baseline")
         rows = {name: getattr(self, name)[kept] for name in names if getattr(self, name) is not None}
         return replace(self, study=self.study.take_samples(kept), reasons=reasons, **rows)
 
@@ -136,6 +145,7 @@ class Intake:
             reasons=reasons,
             shared=shared,
             gaps=gaps,
+            wild=self.scaling.wild(scaled) & (test_scale is None),
             corrected=corrected,
             baseline=baseline,
         )

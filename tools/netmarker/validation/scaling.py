@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from netmarker.arrays import Floats, Ints
+from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
 from netmarker.study.study import Study
 from netmarker.study.transforms import nan_median
@@ -101,6 +101,13 @@ class Scaling:
         values = self._corrected(study, columns, batches)
         distance = np.maximum(self.low[columns] - values, values - self.high[columns]).clip(min=0)
         return np.asarray(distance / np.where(self.high > self.low, self.deviation, np.nan)[columns])
+
+    def wild(self, standardised: Study) -> Bools:
+        """The values that are further from their mean than ten times the width of the training range."""
+        columns = pd.Index(self.features).get_indexer(standardised.features.index)
+        return np.asarray(
+            np.abs(standardised.values) * self.deviation[columns] > 10 * (self.high - self.low)[columns]
+        )
 
     def _corrected(self, study: Study, columns: Ints, batches: pd.Series | None) -> Floats:
         """The values with undetected ones filled, less the offsets of known batches."""

@@ -63,6 +63,7 @@ def read_container(path: Path, kind: files.Kind, layer: str | None) -> RawStudy:
     if kind == "json":
         return _read_biom(path.name, _load_json(path))
     import h5py
+    import hdf5plugin  # noqa: F401  (registers zstd and the other filters that anndata can compress with)
 
     with files.damage_reported(path.name, "HDF5"):
         # Through a Python file HDF5 takes no lock, which read-only and network folders may refuse.

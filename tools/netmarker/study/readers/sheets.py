@@ -4,27 +4,37 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from netmarker.errors import InputError, listing
 from netmarker.study.readers import files, words
-from netmarker.study.readers.cells import Style, is_number, number_style, with_points
+from netmarker.study.readers.cells import MISSING, Style, is_number, number_style, with_points
 from netmarker.study.readers.header import Table, find_table
 from netmarker.study.readers.rows import text_encoding, text_lines, text_source, worksheets
 
 _RESPELT = re.compile(r",|\d\.\d{3}\.\d|\d[\u00a0\u202f]\d")
 
 
-def read_table(path: Path) -> pd.DataFrame:
+def read_table(path: Path, *, maybe_headless: bool = False) -> pd.DataFrame:
     """A small table from delimited text or a workbook, with every cell as text.
 
     Titles, comments and empty rows and columns are passed over. Cells lose their outer spaces and an
     empty one is ''. Past the first column, numbers with a decimal comma are respelt with a point.
     A column with no name, such as R's row names, is called ''; a repeated name gains '.1', '.2'.
+    With ``maybe_headless``, a first row that has numbers is data, and the columns are called '1', '2' and so
+    on.
     """
-    return text_frame(_choose_table(path, ()))
+    table = _choose_table(path, ())
+    filled = [name for name in table.names[1:] if name]
+    if maybe_headless and sum(is_number(name) or name in MISSING for name in filled) >= max(
+        len(filled) / 2, 1
+    ):
+        names = [str(number + 1) for number in range(len(table.names))]
+        table = replace(table, names=names, header=table.header._replace(number=table.header.number - 1))
+    return text_frame(table)
 
 
 def read_sample_sheet(path: Path, columns: Collection[str]) -> pd.DataFrame:

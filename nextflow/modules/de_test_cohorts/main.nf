@@ -1,0 +1,64 @@
+process DE_TEST_COHORTS {
+    tag "${meta.id}"
+    label 'process_single'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        path(test_matrix, stageAs: 'input/test_matrix/*'),
+        path(test_samples, stageAs: 'input/test_samples/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/de.tsv"), emit: de
+    tuple val(meta), path("${prefix}/test-de.tsv"), emit: test_de, optional: true
+    tuple val(meta), path("${prefix}/de-test.json"), emit: record
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    def test_samples_arg = test_samples ? "--test-samples ${test_samples}" : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    de-test \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        --test-matrix ${test_matrix} \\
+        ${test_samples_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(de-test --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/{de.tsv,test-de.tsv,de-test.json}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(de-test --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}
