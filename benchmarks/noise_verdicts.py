@@ -17,6 +17,7 @@ import pandas as pd
 from benchmarks.real_nulls import matrix
 from netmarker.chains.indeed import IndeedSettings, run_indeed
 from netmarker.chains.inputs import Inputs
+from netmarker.errors import InputError
 from netmarker.parallel import stream
 from netmarker.report.answers import prediction_answer
 from netmarker.report.findings import gather
@@ -70,10 +71,12 @@ def with_outcomes(part: Study, sizes: tuple[int, int], signal: float, rng: np.ra
     }
     values = part.values.copy()
     values[is_case, :5] += signal * np.nanstd(values[:, :5], axis=0)
-    return as_raw(Study(values, pd.DataFrame(sheet, part.samples.index).astype(str), part.features))
+    ids = part.samples.index
+    return as_raw(Study(values, pd.DataFrame(sheet, ids).astype(str), part.features, on_scale=True))
 
 
-def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> bool:
+def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> float:
+    """1 or 0, or NaN for a study that is refused, as one with too few varying features is."""
     source, condition, rng = matrix(given.data, name), CONDITIONS[title], stream(given.seed, title, index)
     source = source.take_features(np.sort(rng.permutation(len(source.features))[:FEATURES]))
     order, size = rng.permutation(len(source.samples)), sum(condition.train)
@@ -92,7 +95,10 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> bo
         validation=Validation(random_sets=0, test_scale="training", seed=index),
         repeats=Repeats(None if test else 5, condition.shuffles, seed=index),
     )
-    files = {name: data for result in run_indeed(inputs, settings) for name, data in result.files.items()}
+    try:
+        files = {name: data for result in run_indeed(inputs, settings) for name, data in result.files.items()}
+    except InputError:
+        return np.nan
     if condition.shuffles:
         return json.loads(files["y-randomise.json"])["p_value"] <= 0.05
     findings = gather(read_steps(files))
@@ -112,7 +118,7 @@ def main() -> None:
     with ProcessPoolExecutor(given.processes) as pool:
         for title in (title for title in CONDITIONS if given.only in title):
             rates = [
-                np.mean(list(pool.map(partial(says_yes, given, name, title), range(given.studies))))
+                np.nanmean(list(pool.map(partial(says_yes, given, name, title), range(given.studies))))
                 for name in given.matrices
             ]
             print(f"| {title} |", " | ".join(f"{rate:.1%}" for rate in rates), "|", flush=True)

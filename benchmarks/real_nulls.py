@@ -139,7 +139,8 @@ def draw_study(source: Study, design: str, sizes: list[int], features: int, rng:
     moments = np.nanmean(source.values, axis=0), np.nanstd(source.values, axis=0)
     drawn = DESIGNS[design](Drawn(part.values, part.zeros, np.repeat([True, False], sizes), *moments), rng)
     sheet = pd.DataFrame({"group": np.where(drawn.is_case, "case", "control"), **drawn.columns}).astype(str)
-    return Study(drawn.values, sheet.rename(index="S{:04}".format), part.features, drawn.zeros), Design(
+    sheet = sheet.rename(index="S{:04}".format)
+    return Study(drawn.values, sheet, part.features, drawn.zeros, on_scale=True), Design(
         case="case",
         covariates=("age",) if "age" in sheet else (),
         pair="subject" if "subject" in sheet else None,
