@@ -122,3 +122,12 @@ def test_separation_collinearity_and_times_of_zero_are_told(study, tied):
     )
     assert "Collinear" in fit_linear(np.hstack([x, -x[:, :1]]), groups, Validation()).notes[0]
     assert "time of 0" in follow_up(tied, SURVIVAL).notes[0]
+
+
+def test_one_poor_random_set_among_equals_is_no_lead():
+    is_case = np.arange(100) < 50
+    truth = Truth.of_classes(np.ones(100, dtype=bool), is_case, np.arange(100))
+    rivals = np.zeros((20, 100))
+    rivals[0] = np.random.default_rng(0).normal(size=100) - is_case
+    difference, (low, _) = lead(truth, np.zeros(100), rivals, delong=True)
+    assert low < 0 < difference

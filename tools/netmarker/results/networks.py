@@ -126,7 +126,8 @@ def diffnet_result(
     summary = [
         cohort_line(data.contrast),
         verdict,
-        f"Of {len(edges):,} edges in either group, {significant:,} are significant (q <= {SIGNIFICANT_Q}) "
+        f"Of {len(edges):,} edges in either group, {significant:,} {'is' if significant == 1 else 'are'} "
+        f"significant (q <= {SIGNIFICANT_Q}) "
         f"and {candidates:,} are candidates (p < {max_p:g}), where chance alone would give about "
         f"{by_chance:,}.",
     ]

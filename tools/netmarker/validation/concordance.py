@@ -140,14 +140,15 @@ def lead(truth: Truth, score: Floats, rivals: Floats, *, delong: bool = False) -
     """How far a score's concordance exceeds the mean of its rivals', with a paired 95% interval.
 
     The interval uses DeLong's paired variance and Student's t for the smaller class. With too few subjects
-    in that class it is −1 to 1.
+    in that class it is −1 to 1. Several rivals are a random sample, whose own variance is added.
     """
     value, influence = _estimate(truth, score, delong)
     values, influences = zip(*(_estimate(truth, rival, delong) for rival in rivals), strict=True)
     difference = value - float(np.mean(values))
     if truth.smaller_class < MIN_TO_COMPARE:
         return difference, [-1.0, 1.0]
-    error = np.linalg.norm(influence - np.mean(influences, axis=0))
+    among_rivals = np.std(values, ddof=1) / np.sqrt(len(values)) if len(values) > 1 else 0.0
+    error = np.hypot(np.linalg.norm(influence - np.mean(influences, axis=0)), among_rivals)
     margin = stdtrit(truth.smaller_class - 1, 0.975) * error
     return difference, np.clip([difference - margin, difference + margin], -1, 1).round(12).tolist()
 

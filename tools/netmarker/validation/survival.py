@@ -52,7 +52,7 @@ def judge_survival(
         elif truth.rows.any():
             within = "" if truth.strata is None else " in the same batch"
             obstacle = (
-                f"it has {counted(truth.event.sum(), 'event')} and no comparable pairs, as no "
+                f"it has {counted(truth.event.sum(), 'event')} and no comparable pairs: no "
                 f"patient{within} is known to outlast an event"
             )
     table = joined_rows(parts).astype({"event": "Int64"})
