@@ -185,3 +185,12 @@ def test_a_model_remembers_that_cohorts_are_scaled_on_their_own(fit, apply, writ
     assert not remembered.equals(apply(other_platform, test_scale="training")[0])
     assert "at least 10 samples" in apply(other_platform[:3], status=2)[1]
     assert "unlogged" in apply(2 ** logged(1), status=2)[1]
+
+
+def test_folds_keep_a_patients_samples_together_without_pair(cli, write_study, record, tmp_path):
+    rng, patient = np.random.default_rng(0), np.repeat(np.arange(30), 3)
+    values = rng.normal(size=(30, 40))[patient] + rng.normal(0, 0.5, (90, 40))
+    files = write_study(values, group=GROUPS[2 * patient], patient=patient)
+    quick = {"lambda_": 0.5, "permutations": 5, "random_sets": 0, "no_report": True}
+    cli("indeed", **files, case="case", cv=3, **quick, out=tmp_path)
+    assert record(tmp_path, "cv")["auc"] < 0.75

@@ -42,10 +42,8 @@ def plan_networks(
     if least * features**2 > (free := max(free_memory(), 0)):
         raise InputError(
             f"Networks of {features:,} features need at least {least * features**2 / 2**30:.1f} GB of "
-            "memory, "
-            f"and {free / 2**30:.1f} GB is free here. Give --top-variable "
-            f"{math.isqrt(free // (least + each))} or "
-            "fewer, or more memory. A few hundred to 2,000 features is usual."
+            f"memory, and {free / 2**30:.1f} GB is free here. Give more memory, or --top-variable "
+            f"{math.isqrt(free // (least + each))} or fewer. A few hundred to 2,000 features is usual."
         )
     workers = workers.within(each * features**2 + 40 * samples * features, least * features**2)
     if workers.announce and features > _PROBED_FEATURES:

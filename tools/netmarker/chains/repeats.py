@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from netmarker.arrays import Ints
 from netmarker.chains.inputs import Inputs
 from netmarker.errors import InputError
 from netmarker.parallel import Workers, stream
 from netmarker.results.performance import NO_FIGURE
 from netmarker.results.record import Result
 from netmarker.results.repeats import Scores, cv_result, randomisation_result
-from netmarker.settings import Repeats
+from netmarker.settings import Design, Repeats
+from netmarker.study import columns
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.relabel import Relabelling
 from netmarker.study.study import RawStudy
@@ -39,7 +41,13 @@ def check_repeats(
     if settings.y_randomise and inputs.test is not None and not test_outcomes:
         raise InputError("--y-randomise needs the test cohort's outcomes, in --test-samples.")
     if settings.cv:
-        stratified_folds(cohort, settings.cv, settings.seed, "--cv")
+        _folds(cohort, inputs.design, settings)
+
+
+def _folds(cohort: Contrast | FollowUp, design: Design, settings: Repeats) -> Ints:
+    """A patient's samples stay in one fold, even where only the column's name shows who is who."""
+    subjects = columns.subjects(cohort.study, columns.subject_column(cohort.study, design.pair))
+    return stratified_folds(replace(cohort, subjects=subjects), settings.cv, settings.seed, "--cv")
 
 
 def baseline_score(judged: Judged) -> Scores:
@@ -82,7 +90,7 @@ def repeat_chain(
         used = (
             follow_up(study, given.design) if isinstance(cohort, FollowUp) else contrast(study, given.design)
         )
-        folds = stratified_folds(used, settings.cv, settings.seed, "--cv")
+        folds = _folds(used, given.design, settings)
         raw = replace(
             given.train.take_samples(given.train.samples.index.get_indexer(used.study.sample_ids)), notes=()
         )
@@ -106,7 +114,14 @@ def repeat_chain(
     if settings.cv:
         folds = in_folds(inputs, workers)
         on_test = _mean(folds)
-        results.append(cv_result(on_test, folds, _cv_interval(cohort, on_test, settings), provenance))
+        results.append(
+            cv_result(
+                on_test,
+                folds,
+                _cv_interval(cohort, _folds(cohort, inputs.design, settings), on_test),
+                provenance,
+            )
+        )
     if settings.y_randomise and on_test:
         null = each(
             shuffled, range(settings.y_randomise), "Repeating the chain on shuffled outcomes", workers
@@ -124,12 +139,9 @@ def _mean(scores: list[Scores]) -> Scores:
     }
 
 
-def _cv_interval(cohort: Contrast | FollowUp, mean: Scores, settings: Repeats) -> list[float]:
+def _cv_interval(cohort: Contrast | FollowUp, folds: Ints, mean: Scores) -> list[float]:
     """The score interval of pairs within folds, at twice the variance, as each pair of folds meets twice."""
-    everyone, folds = (
-        np.ones(len(cohort.subjects), dtype=bool),
-        stratified_folds(cohort, settings.cv, settings.seed, "--cv"),
-    )
+    everyone = np.ones(len(folds), dtype=bool)
     truth = (
         Truth.of_classes(everyone, cohort.is_case, cohort.subjects)
         if isinstance(cohort, Contrast)

@@ -23,12 +23,13 @@ class _Record:
     """A record that is in the folder, or that a killed run was about to put there."""
 
     path: Path
+    digest: str
     content: dict[str, Any]
 
     @property
     def files(self) -> dict[str, str]:
         """The digest of each file that it stands for, its own included."""
-        return {**self.content["outputs"], self.path.name: digest(self.path)}
+        return {**self.content["outputs"], self.path.name: self.digest}
 
     def made_from(self, digests: Collection[str]) -> bool:
         return any(each in digests for each in self.content["inputs"].values())
@@ -72,10 +73,8 @@ class OutputFolder:
         """
         self.check(files)
         records = [record for record in self._records() if record.path.parent == self.path]
-        before = {name: self._digest(name) for record in records for name in record.files}
-        changed = {
-            old for name, old in before.items() if old and name in files and old != digest(files[name])
-        }
+        before = {name: self._digest(name) for record in records for name in record.files if name in files}
+        changed = {old for name, old in before.items() if old and old != digest(files[name])}
         outdated = self._outdated(files, records, changed)
         prefix = f"{_STAGING}{digest(repr(self.job).encode())[:8]}-"
         staging = _stage(files, self.path, prefix)
@@ -100,8 +99,8 @@ class OutputFolder:
         own = [record for record in records if role(record.content) in self.job.roles]
         gone = [record for record in own if record.path.name in files]
         steps = {each for record in gone for each in record.content.get("steps", {}).values()}
-        gone += [record for record in own if digest(record.path) in steps]
-        replaced = changed | {digest(record.path) for record in gone if record.path.name not in files}
+        gone += [record for record in own if record.digest in steps]
+        replaced = changed | {record.digest for record in gone if record.path.name not in files}
         gone += [record for record in own if record.path.name == _REPORT and record.made_from(replaced)]
         kept = {name for record in records if record not in gone for name in record.files}
         listed = {pair for record in gone for pair in record.files.items()}
@@ -116,11 +115,9 @@ class OutputFolder:
         for folder in (self.path, *self.path.glob(f"{_STAGING}*")):
             for path in (folder / f"{name}.json" for name in RECORDS):
                 with suppress(OSError, InputError):
-                    records[path] = read_record(path, path.stem)
-        _adopt_test_table(
-            records.get(self.path / "indeed.json"), records.get(self.path / "activity-score.json")
-        )
-        return [_Record(path, record) for path, record in records.items() if "outputs" in record]
+                    records[path] = _Record(path, digest(path), read_record(path, path.stem))
+        _adopt_test_table(*(records.get(self.path / name) for name in ("indeed.json", "activity-score.json")))
+        return list(records.values())
 
     def _written_by_job(self, name: str, own: list[dict[str, str]]) -> bool:
         if name.startswith("shard-"):
@@ -139,10 +136,10 @@ class OutputFolder:
         return (self.path / name).exists() and any((self.path / name).samefile(path) for path in self.inputs)
 
 
-def _adopt_test_table(chain: dict[str, Any] | None, ranking: dict[str, Any] | None) -> None:
+def _adopt_test_table(chain: _Record | None, ranking: _Record | None) -> None:
     """Version 0.1.0 listed the chain's test-de.tsv only as an input of the ranking."""
-    if chain and ranking and "steps" not in chain and "test_pvalues" in ranking["inputs"]:
-        chain["outputs"]["test-de.tsv"] = ranking["inputs"]["test_pvalues"]
+    if chain and ranking and "steps" not in chain.content and "test_pvalues" in ranking.content["inputs"]:
+        chain.content["outputs"]["test-de.tsv"] = ranking.content["inputs"]["test_pvalues"]
 
 
 def _stage(files: Mapping[str, bytes], folder: Path, prefix: str) -> Path:

@@ -93,6 +93,8 @@ def read_record(path: Path, executable: str | None = None) -> dict[str, Any]:
     except ValueError as error:
         raise InputError(f"{path.name} is damaged, or is not JSON: {error}.") from None
     check_record(record, path, executable)
+    if not all(isinstance(record.get(key), dict) for key in ("settings", "inputs", "outputs")):
+        raise InputError(f"{path.name} is damaged: it does not list its settings, inputs and outputs.")
     return dict(record)
 
 

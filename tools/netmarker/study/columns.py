@@ -83,6 +83,11 @@ def subject_columns(study: Study) -> list[str]:
     return [name for name in study.samples if _SUBJECT_COLUMN.fullmatch(str(name))]
 
 
+def subject_column(study: Study, pair: str | None) -> str | None:
+    """The column that --pair names or else one that, by its name and variety, seems to hold subjects."""
+    return pair or next((name for name in subject_columns(study) if study.samples[name].nunique() >= 5), None)
+
+
 def repeated_subjects(study: Study, used: Collection[str | None]) -> str | None:
     """A column, other than those in use, that seems to name subjects with several samples each."""
     named = (name for name in subject_columns(study) if name not in used)

@@ -74,8 +74,7 @@ def known_groups(new: NewSamples, design: Design) -> pd.Series:
     if found - levels and levels - found and len(labels) > 1:
         raise InputError(
             f"{place(new.everyone, design.group)}: its levels are {level_counts(labels)}, but the model "
-            "tells "
-            f"'{design.case}' from '{design.control}'. Spell them alike, or leave unknown groups empty."
+            f"tells '{design.case}' from '{design.control}'. Spell them alike, or leave unknown groups empty."
         )
     return labels
 

@@ -56,16 +56,12 @@ class NewSamples(Cohort):
 
     def for_model(self, features: Collection[str]) -> "NewSamples":
         """Without the samples for which filled gaps, or one wild value, would decide a model's prediction."""
-        used, ids, reasons = (
-            self.study.features.index.isin(features),
-            self.study.samples.index,
-            self.reasons.copy(),
-        )
+        used, ids = self.study.features.index.isin(features), self.study.samples.index
+        reasons = self.reasons.copy()
         for row, column in np.argwhere(self.wild & used):
             reasons[ids[row]] = f"its '{self.study.features.index[column]}' is far outside the training range"
-        reasons[ids[self.gaps[:, used].sum(axis=1) > len(features) / 2]] = (
-            "it lacks over half of the model's features"
-        )
+        lacking = self.gaps[:, used].sum(axis=1) > len(features) / 2
+        reasons[ids[lacking]] = "it lacks over half of the model's features"
         kept = reasons[ids].isna().to_numpy()
         names = ("covariates", "subjects", "batches", "gaps", "wild", "corrected", "baseline")
         rows = {name: getattr(self, name)[kept] for name in names if getattr(self, name) is not None}
@@ -102,9 +98,8 @@ class Intake:
         if absent := sorted(set(needed) - set(raw.features.index)):
             raise InputError(
                 f"{raw.name}: it lacks {len(absent):,} of the model's {len(needed):,} features: "
-                f"{listing(absent)}. If the file lists only what was detected, give --absent-as-zero. If "
-                "they "
-                "were not measured, fit with these samples as --test-matrix to use only shared features."
+                f"{listing(absent)}. If the file lists only what was detected, give --absent-as-zero. "
+                "If they were not measured, fit with these samples as --test-matrix to use only shared ones."
             )
         sheet = raw.samples.sort_index()
         everyone = Study(np.empty((len(sheet), 0)), sheet, raw.features[:0], sheet=raw.sheet)
@@ -112,19 +107,17 @@ class Intake:
         reasons = self._reasons(everyone, measured, test_scale, raw.name)
         measured = measured.take_samples(reasons[measured.samples.index].isna().to_numpy())
         pair = columns.column_like(everyone, self.design.pair)
+        pair = pair if pair and sheet[pair].notna().any() else None
         shared = self._shared(everyone, self.preparation.finish(measured), pair)
 
-        study, batches = (
-            self.preparation.finish(measured, own_ranks=test_scale == "cohort"),
-            self._batches(measured),
-        )
+        study = self.preparation.finish(measured, own_ranks=test_scale == "cohort")
+        batches = self._batches(study)
         scaled = self.scaling.apply(
             study, test_scale or "training", raw.name, batches if self.design.batch else None
         )
         corrected = batches.isin(self.scaling.batches).to_numpy() | (test_scale == "cohort")
-        notes = [f"Test cohort: {note}" for note in raw.notes] + self._leak_notes(
-            everyone, scaled, shared, pair
-        )
+        notes = [f"Test cohort: {note}" for note in raw.notes]
+        notes += self._leak_notes(everyone, scaled, shared, pair)
         gaps = self._gaps(measured)
         if filled := int(gaps[:, scaled.features.index.isin(needed)].sum()):
             notes.append(
@@ -194,12 +187,12 @@ class Intake:
         return apart if test_scale == "cohort" else apart & soundness.off_scale(beyond)
 
     def _gaps(self, measured: Study) -> Bools:
-        """The model's missing values. A gap that stands for too little to detect is a measurement."""
+        """The missing values. One that stands for too little to detect is none, unless nearly all are."""
         known = measured.take_features(measured.features.index.isin(self.scaling.features))
-        low = self.preparation.scale.recipe.impute == "half-minimum"
-        return np.asarray(
-            np.isnan(known.values) & ~known.features.index.isin(self.scaling.on_off) & (not low)
-        )
+        missing = np.isnan(known.values)
+        too_low = known.features.index.isin(self.scaling.on_off)
+        too_low |= self.preparation.scale.recipe.impute == "half-minimum"
+        return np.asarray(missing & (~too_low | (missing.mean(axis=1, keepdims=True) > 0.9)))
 
     def _shared(self, everyone: Study, prepared: Study, pair: str | None) -> pd.Series:
         shared = pd.Series("", everyone.samples.index, dtype=object)
@@ -217,10 +210,11 @@ class Intake:
         ]
         if not {self.design.group, self.design.time} & set(everyone.samples):
             return notes
+        named = everyone.samples[columns.subject_columns(everyone)].notna().any(axis=None)
         unknown = "so it was not checked that the new samples come from other patients"
         if self.fingerprints is None:
             notes.append(f"The model has only its training samples' ids, {unknown}. Fit it again to check.")
-        elif self.design.pair and not pair and not columns.subject_columns(everyone):
+        elif self.design.pair and not pair and not named:
             notes.append(
                 f"The new sample sheet has no column '{self.design.pair}', {unknown}. Add that column."
             )

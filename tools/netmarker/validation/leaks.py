@@ -41,8 +41,8 @@ class Fingerprints:
     @classmethod
     def learn(cls, study: Study, scaling: Scaling, pair: str | None, subjects: Ints) -> "Fingerprints":
         """Without ``pair``, a column named like 'patient' gives the subjects, if its ids are distinctive."""
-        names = [pair] if pair else columns.subject_columns(study)
-        ids = {cell for name in names for cell in _ids(study, name) if pair or _DISTINCTIVE.fullmatch(cell)}
+        name = columns.subject_column(study, pair)
+        ids = {cell for cell in _ids(study, name) if pair or _DISTINCTIVE.fullmatch(cell)} if name else set()
         sketches = _sketches(study, scaling)
         some = np.arange(0, len(sketches), 1 + len(sketches) // _NEIGHBOURS)
         apart = _distances(sketches, sketches[some])
