@@ -90,8 +90,8 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> fl
     design = Design(case="case", covariates=("age",) if condition.age else (), **outcome)
     inputs = Inputs(train, test, Recipe(), design, with_test=Provenance().using(design))
     settings = IndeedSettings(
-        penalty=Penalty((0.5,)),
-        permutation=Permutation(9),
+        penalty=Penalty((0.5,), seed=index),
+        permutation=Permutation(9, seed=index),
         validation=Validation(random_sets=0, test_scale="training", seed=index),
         repeats=Repeats(None if test else 5, condition.shuffles, seed=index),
     )
@@ -102,6 +102,7 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> fl
     if condition.shuffles:
         return json.loads(files["y-randomise.json"])["p_value"] <= 0.05
     findings = gather(read_steps(files))
+    assert not findings.notes
     return prediction_answer(findings, findings.models[0]).tone != "no"
 
 

@@ -124,6 +124,9 @@ def test_thresholds_choose_the_edges(page, edges):
     explorer, candidates = page.locator("#explore-network"), edges.query("p_value < 0.05")
     slider = explorer.get_by_role("slider")
     slider.press("Home")
+    assert in_graph(explorer, "graph.edges().length") == (edges.q_value <= 0.1).sum()
+    explorer.locator("select").select_option(index=1)
+    slider.press("Home")
     assert in_graph(explorer, "graph.edges().length") == len(candidates)
     slider.press("End")
     assert in_graph(explorer, "graph.edges().length") == 1
