@@ -37,7 +37,12 @@ def gross_outliers(rng):
     return values, {"group": groups(100, 100)}, {"lambda_": 0.1}
 
 
-@pytest.mark.parametrize("draw", [few_samples, few_donors, gross_outliers])
+def many_sparse_features(rng):
+    values = (rng.random((24, 500)) < 0.3) * rng.normal(2, 0.4, (24, 500))
+    return values, {"group": groups(12, 12)}, {"lambda_": 0.43, "transform": "none"}
+
+
+@pytest.mark.parametrize("draw", [few_samples, few_donors, gross_outliers, many_sparse_features])
 def test_networks_of_noise_do_not_differ(diffnet_p, draw):
     studies = (draw(np.random.default_rng(seed)) for seed in range(40))
     # At a true 5%, more than 6 of 40 come once in 300.

@@ -8,7 +8,7 @@ from netmarker.parallel import stream
 from netmarker.study.transforms import nan_median
 
 OUTLYING = 3.0
-MIN_DETECTED = 3
+MIN_DETECTED, MOST_NEEDED = 3, 8
 _MAD_OF_NORMAL = 0.6745
 
 
@@ -58,10 +58,13 @@ def rarely_detected(values: Floats, floor: Bools, groups: list[Bools]) -> Bools:
     """The features of which the smallest group would, by chance, have too few values above the floor.
 
     Whether such a feature varies in both groups is luck. The real groups would be chosen for that luck, and
-    permuted ones would not have it, so this rule does not look at the labels.
+    permuted ones would not have it, so this rule does not look at the labels. The more features there
+    are, the narrower the null, and the smaller the bias that it shows. So the bar rises with their number.
     """
     share = (~floor & ~np.isnan(values)).mean(axis=0)
-    return np.asarray(floor.any(axis=0) & (share * min(rows.sum() for rows in groups) < MIN_DETECTED))
+    smallest = min(rows.sum() for rows in groups)
+    needed = max(MIN_DETECTED, min(MIN_DETECTED * np.sqrt(len(share) / 100), smallest / 2, MOST_NEEDED))
+    return np.asarray(floor.any(axis=0) & (share * smallest < needed))
 
 
 def even_floor(values: Floats, floor: Bools, groups: list[Bools]) -> None:
