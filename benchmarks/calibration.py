@@ -157,7 +157,7 @@ def analyse(condition: str, differ: bool, permutations: int, replicate: int) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--null-studies", type=int, default=200)
-    parser.add_argument("--rewired-studies", type=int, default=50)
+    parser.add_argument("--rewired-studies", type=int, default=100)
     parser.add_argument("--permutations", type=int, default=199)
     parser.add_argument("--processes", type=int)
     parser.add_argument("--only", default="", help="conditions whose name has this text")

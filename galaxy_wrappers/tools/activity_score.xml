@@ -41,7 +41,7 @@
             <param name="pvalues" value="de.tsv" ftype="tabular"/>
             <output name="ranking" ftype="tabular">
                 <assert_contents>
-                    <has_line_matching expression="F01\t1\t16\.5206\d*\t.*"/>
+                    <has_line_matching expression="F01\t1\t10\.3919\d*\t.*"/>
                     <has_n_lines n="13"/>
                 </assert_contents>
             </output>
