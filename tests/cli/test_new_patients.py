@@ -188,8 +188,8 @@ def test_a_model_remembers_that_cohorts_are_scaled_on_their_own(fit, apply, writ
 
 
 def test_folds_keep_a_patients_samples_together_without_pair(cli, write_study, record, tmp_path):
-    rng, patient = np.random.default_rng(0), np.repeat(np.arange(30), 3)
-    values = rng.normal(size=(30, 40))[patient] + rng.normal(0, 0.5, (90, 40))
+    rng, patient = np.random.default_rng(0), np.repeat(np.arange(30), 6)
+    values = rng.normal(size=(30, 40))[patient] + rng.normal(0, 0.5, (180, 40))
     files = write_study(values, group=GROUPS[2 * patient], patient=patient)
     quick = {"lambda_": 0.5, "permutations": 5, "random_sets": 0, "no_report": True}
     cli("indeed", **files, case="case", cv=3, **quick, out=tmp_path)
