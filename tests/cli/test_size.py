@@ -42,9 +42,23 @@ def test_the_tightest_limit_bounds_the_threads(machine, files, slurm):
     assert [Workers(32).within(each * MB).threads for each in (10, 100, 1000)] == [32, 4, 1]
 
 
-def test_slurm_bounds_the_cores(machine):
-    machine({}, CPUS_PER_TASK=1)
-    assert resources.cores() == 1
+@pytest.mark.parametrize(
+    ("files", "slurm", "cores"),
+    [
+        ({}, {"CPUS_PER_TASK": 3}, 3),
+        ({"cgroup": "0::/a/b", "a/b/cpu.max": "max 100000", "a/cpu.max": "150000 100000"}, {}, 2),
+        (
+            {"cgroup": "3:cpu,cpuacct:/", "cpu/cpu.cfs_quota_us": 400000, "cpu/cpu.cfs_period_us": 100000},
+            {},
+            4,
+        ),
+        ({"cgroup": "3:cpu:/", "cpu/cpu.cfs_quota_us": -1, "cpu/cpu.cfs_period_us": 100000}, {}, 64),
+    ],
+)
+def test_the_tightest_limit_bounds_the_cores(machine, monkeypatch, files, slurm, cores):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(64), raising=False)
+    machine(files, **slurm)
+    assert resources.cores() == cores
 
 
 @pytest.fixture

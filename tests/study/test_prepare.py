@@ -7,10 +7,10 @@ from scipy import sparse, stats
 
 from netmarker.errors import InputError
 from netmarker.settings import Recipe
+from netmarker.study import normaliser
 from netmarker.study import prepare as preparing
-from netmarker.study import scale
+from netmarker.study.normaliser import require_logged
 from netmarker.study.prepare import as_raw, prepare
-from netmarker.study.scale import require_logged
 from netmarker.study.study import Study
 
 RNG = np.random.default_rng(0)
@@ -85,7 +85,7 @@ def test_zeros_are_found_in_a_table_that_came_transformed():
 def test_sparse_blocks_give_the_dense_result(monkeypatch):
     recipe = Recipe(normalise="pqn", transform="log2", top_variable=9, max_zeros=0.6)
     expected = prepare(study_of(COUNTS), recipe).study
-    monkeypatch.setattr(scale, "_BLOCK_CELLS", 170)
+    monkeypatch.setattr(normaliser, "_BLOCK_CELLS", 170)
     found = prepare(replace(as_raw(study_of(COUNTS)), matrix=sparse.csr_array(COUNTS)), recipe).study
     assert found.feature_ids == expected.feature_ids
     np.testing.assert_array_equal(found.values, expected.values)

@@ -1,5 +1,6 @@
 """The cores and the memory that this process may use, in a container or a Slurm job too."""
 
+import math
 import os
 import resource
 from contextlib import suppress
@@ -12,9 +13,11 @@ _RESERVED_BY_THREAD = 200 * MB
 
 
 def cores() -> int:
-    from joblib import cpu_count
-
-    return int(min(cpu_count(), _slurm("CPUS_PER_TASK") or cpu_count()))
+    """The tightest of the processor affinity, a container's quota and Slurm's allocation."""
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    quotas = _cgroup_limits("cpu", ["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])
+    limits = [math.ceil(quota / period) for quota, period in quotas if quota > 0]
+    return min(usable, _slurm("CPUS_PER_TASK") or usable, *limits)
 
 
 def free_memory(threads: int = 1) -> int:
@@ -25,7 +28,8 @@ def free_memory(threads: int = 1) -> int:
     job = _slurm("MEM_PER_NODE") or _slurm("MEM_PER_CPU") * (
         _slurm("CPUS_PER_TASK") or _slurm("CPUS_ON_NODE") or 1
     )
-    limits = [os.sysconf("SC_PHYS_PAGES") * page, *_cgroup_limits(), *([job * MB] if job else [])]
+    limits = [os.sysconf("SC_PHYS_PAGES") * page, *([job * MB] if job else [])]
+    limits += [size for (size,) in _cgroup_limits("memory", ["memory.max"], ["memory.limit_in_bytes"])]
     free, address_space = min(limits) - resident, resource.getrlimit(resource.RLIMIT_AS)[0]
     if address_space == resource.RLIM_INFINITY:
         return free
@@ -38,17 +42,18 @@ def _slurm(name: str) -> int:
     return int(value) if value.isdigit() else 0
 
 
-def _cgroup_limits() -> list[int]:
-    """Those of this process's group and of its ancestors, in versions 2 and 1 of the interface."""
+def _cgroup_limits(controller: str, version_2: list[str], version_1: list[str]) -> list[list[int]]:
+    """The numbers in these files, for this process's group and each ancestor that sets a limit."""
     limits = []
     with suppress(OSError):
         for line in (_PROC / "cgroup").read_text().splitlines():
             _, controllers, group = line.split(":", 2)
-            if controllers and "memory" not in controllers.split(","):
+            if controllers and controller not in controllers.split(","):
                 continue
-            root, name = ("memory", "memory.limit_in_bytes") if controllers else ("", "memory.max")
+            root, names = (controller, version_1) if controllers else ("", version_2)
             place = Path(group.lstrip("/"))
             for each in (place, *place.parents):
                 with suppress(OSError, ValueError):
-                    limits.append(int((_CGROUPS / root / each / name).read_text()))
+                    text = " ".join((_CGROUPS / root / each / name).read_text() for name in names)
+                    limits.append([int(word) for word in text.split()])
     return limits

@@ -24,10 +24,10 @@ from netmarker.results.signature import signature_result
 from netmarker.results.study import dropped_file, dropped_rows
 from netmarker.settings import Activity, Design, Expression, Penalty, Permutation, Repeats, Validation
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
-from netmarker.study.prepare import Prepared
+from netmarker.study.prepare import PreparedStudy
 from netmarker.study.study import Study
 from netmarker.validation.classes import class_truth
-from netmarker.validation.cohorts import Cohorts
+from netmarker.validation.cohorts import TrainAndTest
 from netmarker.validation.linear import penalty_folds, with_folds
 from netmarker.validation.signature import Validated, validate
 from netmarker.validation.survival import survival_truth
@@ -90,7 +90,9 @@ def discover(study: Study, design: Design, settings: IndeedSettings, workers: Wo
     return Discovery(expression, data, penalty, network, ranking)
 
 
-def _cohorts(inputs: Inputs, test_scale: str | None) -> tuple[Prepared, Contrast | FollowUp, Cohorts]:
+def _cohorts(
+    inputs: Inputs, test_scale: str | None
+) -> tuple[PreparedStudy, Contrast | FollowUp, TrainAndTest]:
     return inputs.aligned(follow_up if inputs.design.time or inputs.design.event else contrast, test_scale)
 
 
@@ -146,7 +148,7 @@ def run_indeed(inputs: Inputs, settings: IndeedSettings, workers: Workers = SERI
 
 def _discovery_results(
     inputs: Inputs,
-    prepared: Prepared,
+    prepared: PreparedStudy,
     found: Discovery,
     replica: ExpressionResult | None,
     settings: IndeedSettings,

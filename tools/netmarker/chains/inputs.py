@@ -10,11 +10,11 @@ from netmarker.results.record import Provenance
 from netmarker.settings import Design, Layout, Recipe
 from netmarker.study.aggregate import aggregated
 from netmarker.study.design import Contrast, FollowUp
-from netmarker.study.prepare import Prepared, prepare
+from netmarker.study.normaliser import require_logged
+from netmarker.study.prepare import PreparedStudy, prepare
 from netmarker.study.readers import read_ids, read_study
-from netmarker.study.scale import require_logged
 from netmarker.study.study import RawStudy, Study
-from netmarker.validation.cohorts import Cohorts, align_cohorts
+from netmarker.validation.cohorts import TrainAndTest, align_cohorts
 
 Used = TypeVar("Used", bound=Contrast | FollowUp)
 
@@ -40,12 +40,12 @@ class Inputs:
     provenance: Provenance = Provenance()  # noqa: RUF009  (frozen, and never changed in place)
     with_test: Provenance = Provenance()  # noqa: RUF009
 
-    def prepared(self) -> Prepared:
+    def prepared(self) -> PreparedStudy:
         return prepare(self.train, self.recipe, self.features)
 
     def aligned(
         self, usable: Callable[[Study, Design], Used], test_scale: str | None
-    ) -> tuple[Prepared, Used, Cohorts]:
+    ) -> tuple[PreparedStudy, Used, TrainAndTest]:
         """The prepared study, its usable samples, and both cohorts as a model takes them."""
         prepared = self.prepared()
         cohort = usable(prepared.study, self.design)

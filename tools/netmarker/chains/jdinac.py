@@ -16,7 +16,7 @@ from netmarker.results.record import Provenance, Result, chain_record
 from netmarker.results.repeats import Scores, weight_scores
 from netmarker.results.study import dropped_file, dropped_rows
 from netmarker.settings import Kernel, Repeats, Selection, Verdict
-from netmarker.validation.classes import Judged, class_truth
+from netmarker.validation.classes import Evaluation, class_truth
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class JdinacSettings:
         )
 
 
-def _scores(settings: JdinacSettings, ensemble: Ensemble, judged: Judged) -> Scores:
+def _scores(settings: JdinacSettings, ensemble: Ensemble, judged: Evaluation) -> Scores:
     if judged.figures is None:
         raise InputError(f"The held-out fold cannot be scored, as {judged.obstacle}. Use fewer folds.")
     scores = {name: float(judged.figures[name]) for name in ("auc", "accuracy")} | baseline_score(judged)

@@ -29,9 +29,9 @@ from netmarker.results.record import Provenance, Result
 from netmarker.results.shards import read_shards, shard_result
 from netmarker.settings import Kernel, Selection, Validation, Verdict
 from netmarker.study.design import Contrast, contrast
-from netmarker.study.prepare import Prepared
-from netmarker.validation.classes import Judged
-from netmarker.validation.cohorts import Cohorts
+from netmarker.study.prepare import PreparedStudy
+from netmarker.validation.classes import Evaluation
+from netmarker.validation.cohorts import TrainAndTest
 from netmarker.validation.linear import with_folds
 
 
@@ -40,9 +40,9 @@ class Aligned:
     """A run's cohorts. ``groups`` holds the standardised training values of the usable features."""
 
     inputs: Inputs
-    prepared: Prepared
+    prepared: PreparedStudy
     groups: Contrast
-    cohorts: Cohorts
+    cohorts: TrainAndTest
 
     def training_provenance(self, with_test: bool = False) -> Provenance:
         """A test cohort has no part in a fit, unless it lacks features."""
@@ -90,7 +90,7 @@ def density_step(
 
 def judge_ensemble(
     aligned: Aligned, ensemble: Ensemble, cutoff: str, workers: Workers
-) -> tuple[DensityClassifier, Judged]:
+) -> tuple[DensityClassifier, Evaluation]:
     groups, intake, new = aligned.groups, aligned.cohorts.intake, aligned.cohorts.test
     classifier = density_classifier(groups, intake, ensemble, cutoff)
     # Every model has seen every training sample, in one half or the other, so none gets a probability.
@@ -105,7 +105,7 @@ def ensemble_step(
     selection: Selection,
     verdict: Verdict,
     workers: Workers,
-) -> tuple[Judged, Result]:
+) -> tuple[Evaluation, Result]:
     classifier, judged = judge_ensemble(aligned, ensemble, verdict.cutoff, workers)
     min_weight = least_weight(verdict.min_weight, ensemble.kernel.splits)
     network = pair_network(aligned.groups, ensemble, min_weight, workers)

@@ -17,7 +17,7 @@ from netmarker.study import columns
 from netmarker.study.design import Contrast, FollowUp, contrast, follow_up
 from netmarker.study.relabel import Relabelling
 from netmarker.study.study import RawStudy
-from netmarker.validation.classes import Judged
+from netmarker.validation.classes import Evaluation
 from netmarker.validation.concordance import Truth, score_interval
 from netmarker.validation.linear import stratified_folds
 
@@ -50,7 +50,7 @@ def _folds(cohort: Contrast | FollowUp, design: Design, settings: Repeats) -> In
     return stratified_folds(replace(cohort, subjects=subjects), settings.cv, settings.seed, "--cv")
 
 
-def baseline_score(judged: Judged) -> Scores:
+def baseline_score(judged: Evaluation) -> Scores:
     metrics = judged.figures or {}
     return {"baseline": metrics["baseline"]} if "baseline" in metrics else {}
 

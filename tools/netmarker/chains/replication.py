@@ -12,11 +12,11 @@ from netmarker.settings import Expression
 from netmarker.study.columns import column_like
 from netmarker.study.design import contrast, follow_up
 from netmarker.study.study import RawStudy
-from netmarker.validation.cohorts import Cohorts
+from netmarker.validation.cohorts import TrainAndTest
 
 
 def replicate(
-    test: RawStudy, cohorts: Cohorts, settings: Expression, workers: Workers
+    test: RawStudy, cohorts: TrainAndTest, settings: Expression, workers: Workers
 ) -> ExpressionResult | str:
     """The test on the training cohort's features in the sound test samples, or why it cannot be made."""
     assert cohorts.test is not None

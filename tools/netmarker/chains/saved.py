@@ -12,8 +12,8 @@ from netmarker.results.record import Provenance, Result
 from netmarker.settings import Design, Layout, Recipe
 from netmarker.study.aggregate import with_zeros
 from netmarker.study.columns import column
-from netmarker.study.scale import unlogged_kind
-from netmarker.validation.intake import Intake, NewSamples
+from netmarker.study.normaliser import unlogged_kind
+from netmarker.validation.preprocessor import NewSamples, Preprocessor
 
 _RENAMEABLE = ("group", "pair", "batch", "time", "event", "event_level")
 
@@ -48,7 +48,7 @@ def apply_model(given: Application, executable: str, workers: Workers) -> Result
     return signature.applied_result(linear, linear.judge(new), provenance)
 
 
-def _renamed(given: Application, intake: Intake) -> dict[str, str]:
+def _renamed(given: Application, intake: Preprocessor) -> dict[str, str]:
     """Options may name other columns of the sample sheet, and change nothing else."""
     renamed = {}
     for asked, saved in ((given.recipe, intake.preparation.scale.recipe), (given.design, intake.design)):
@@ -66,8 +66,8 @@ def _renamed(given: Application, intake: Intake) -> dict[str, str]:
 
 
 def _admit(
-    given: Application, intake: Intake, needed: tuple[str, ...], own_scale: bool
-) -> tuple[Intake, NewSamples, Provenance]:
+    given: Application, intake: Preprocessor, needed: tuple[str, ...], own_scale: bool
+) -> tuple[Preprocessor, NewSamples, Provenance]:
     """``own_scale`` says that the model was fitted with --test-scale cohort."""
     renamed, scale, files = _renamed(given, intake), intake.preparation.scale, given.files
     intake = replace(intake, design=replace(intake.design, **renamed))  # type: ignore[arg-type]

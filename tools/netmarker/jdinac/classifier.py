@@ -16,9 +16,9 @@ from netmarker.jdinac.screening import all_pairs
 from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Validation
 from netmarker.study.design import Contrast
-from netmarker.validation.classes import Judged, choose_cutoff, judge_classes
-from netmarker.validation.intake import Intake, NewSamples
+from netmarker.validation.classes import Evaluation, choose_cutoff, judge_classes
 from netmarker.validation.linear import LinearFit, fit_linear
+from netmarker.validation.preprocessor import NewSamples, Preprocessor
 
 MAX_PRODUCTS = 50_000_000
 
@@ -27,7 +27,7 @@ MAX_PRODUCTS = 50_000_000
 class PairClassifier(ABC):
     """What both models hold. Their pairs are numbered within ``features``, which are standardised."""
 
-    intake: Intake
+    intake: Preprocessor
     features: tuple[str, ...]
     cutoff: float
 
@@ -37,7 +37,7 @@ class PairClassifier(ABC):
 
     def judge(
         self, train: tuple[Contrast, Floats] | None, new: NewSamples | None, workers: Workers = SERIAL
-    ) -> Judged:
+    ) -> Evaluation:
         """Tabulate the training samples' probabilities as given, and predict and judge the new ones."""
         new = new and new.for_model(self.features)
         test = None if new is None else (new, self.predict(new, workers))
@@ -96,7 +96,7 @@ def _products(values: Floats, pairs: Ints) -> Floats:
 
 
 def density_classifier(
-    contrast: Contrast, intake: Intake, ensemble: Ensemble, cutoff: str
+    contrast: Contrast, intake: Preprocessor, ensemble: Ensemble, cutoff: str
 ) -> DensityClassifier:
     """The ensemble with no more of the training values than its selected pairs need."""
     used, narrow = ensemble.narrowed()
@@ -105,7 +105,7 @@ def density_classifier(
 
 
 def fit_products(
-    contrast: Contrast, intake: Intake, settings: Validation
+    contrast: Contrast, intake: Preprocessor, settings: Validation
 ) -> tuple[ProductClassifier, LinearFit]:
     """L1 logistic regression on the product of every two standardised features: cPLR in Ji et al. (2017)."""
     samples, features = contrast.study.values.shape

@@ -12,14 +12,14 @@ from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.study import cohort_figures, cohort_line
 from netmarker.results.tables import tsv
 from netmarker.study.design import Contrast
-from netmarker.validation.classes import Judged
+from netmarker.validation.classes import Evaluation
 from netmarker.validation.linear import LinearFit
 
 Classifier = DensityClassifier | ProductClassifier
 _EXECUTABLE = "l1-classify"
 
 
-def _shared(classifier: Classifier, judged: Judged) -> tuple[dict[str, Any], dict[str, bytes]]:
+def _shared(classifier: Classifier, judged: Evaluation) -> tuple[dict[str, Any], dict[str, bytes]]:
     terms, design = classifier.coefficients(), classifier.intake.design
     figures = {
         "model": "jdinac" if isinstance(classifier, DensityClassifier) else "products",
@@ -40,7 +40,7 @@ def ensemble_result(
     contrast: Contrast,
     classifier: DensityClassifier,
     network: PairNetwork,
-    judged: Judged,
+    judged: Evaluation,
     provenance: Provenance,
 ) -> Result:
     figures, files = _shared(classifier, judged)
@@ -88,7 +88,11 @@ def ensemble_result(
 
 
 def products_result(
-    contrast: Contrast, classifier: ProductClassifier, fit: LinearFit, judged: Judged, provenance: Provenance
+    contrast: Contrast,
+    classifier: ProductClassifier,
+    fit: LinearFit,
+    judged: Evaluation,
+    provenance: Provenance,
 ) -> Result:
     figures, files = _shared(classifier, judged)
     candidates = len(fit.coefficients) - contrast.covariates.shape[1]
@@ -108,7 +112,7 @@ def products_result(
     return recorded(_EXECUTABLE, provenance.noting([*fit.notes, *judged.notes]), figures, files, summary)
 
 
-def applied_result(classifier: Classifier, judged: Judged, provenance: Provenance) -> Result:
+def applied_result(classifier: Classifier, judged: Evaluation, provenance: Provenance) -> Result:
     summary = [f"Applied the saved model to {counted(judged.table.reason.isna().sum(), 'sample')}."]
     summary += performance_lines(judged) if judged.figures or judged.obstacle else []
     return recorded(_EXECUTABLE, provenance.noting(judged.notes), *_shared(classifier, judged), summary)

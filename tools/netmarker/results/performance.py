@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from netmarker.errors import counted
-from netmarker.validation.classes import Judged
+from netmarker.validation.classes import Evaluation
 from netmarker.validation.concordance import MIN_TO_COMPARE, metric_name
 
 NO_FIGURE = (
@@ -18,7 +18,7 @@ def interval(bounds: Any) -> str:
     return "95% interval {:.2f} to {:.2f}".format(*bounds)
 
 
-def performance_lines(judged: Judged) -> list[str]:
+def performance_lines(judged: Evaluation) -> list[str]:
     """The test cohort's metrics, or why it has none."""
     metrics = judged.figures
     if metrics is None:

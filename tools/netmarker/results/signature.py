@@ -13,7 +13,7 @@ from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.study import cohort_figures, cohort_line
 from netmarker.results.tables import tsv
 from netmarker.study.design import Contrast, FollowUp
-from netmarker.validation.classes import Judged
+from netmarker.validation.classes import Evaluation
 from netmarker.validation.concordance import metric_name
 from netmarker.validation.signature import Signature, Validated
 
@@ -41,7 +41,7 @@ def _comparison_lines(differences: list[dict[str, Any]], metric: str) -> list[st
     return [f"The network ranking beat {extent} of the others. It {'; '.join(clauses)}."]
 
 
-def _model_files(signature: Signature, judged: Judged) -> dict[str, bytes]:
+def _model_files(signature: Signature, judged: Evaluation) -> dict[str, bytes]:
     terms = signature.coefficients()
     if not signature.survival:
         return {"coefficients.tsv": tsv(terms), "predictions.tsv": tsv(judged.table)}
@@ -50,7 +50,7 @@ def _model_files(signature: Signature, judged: Judged) -> dict[str, bytes]:
     return {"cox.tsv": tsv(terms), "risk.tsv": tsv(judged.table)}
 
 
-def _model_figures(signature: Signature, judged: Judged) -> dict[str, Any]:
+def _model_figures(signature: Signature, judged: Evaluation) -> dict[str, Any]:
     figures = {"model": "linear", "selected": len(signature.features), "cutoff": signature.cutoff}
     if not signature.survival:
         design, scaling = signature.intake.design, signature.intake.scaling
@@ -92,7 +92,7 @@ def signature_result(cohort: Contrast | FollowUp, validated: Validated, provenan
     return recorded(executable, provenance.noting([*fit.notes, *judged.notes]), figures, files, summary)
 
 
-def applied_result(signature: Signature, judged: Judged, provenance: Provenance) -> Result:
+def applied_result(signature: Signature, judged: Evaluation, provenance: Provenance) -> Result:
     executable = "survival-eval" if signature.survival else "l1-classify"
     summary = [f"Applied the saved model to {counted(judged.table.reason.isna().sum(), 'sample')}."]
     summary += performance_lines(judged) if judged.figures or judged.obstacle else []

@@ -8,7 +8,7 @@ from netmarker.results.record import Provenance, Result, recorded
 from netmarker.results.tables import tsv
 from netmarker.simulate.scenarios import Simulation
 from netmarker.study.design import Contrast, FollowUp
-from netmarker.study.prepare import Prepared
+from netmarker.study.prepare import PreparedStudy
 from netmarker.study.study import Study
 
 
@@ -27,7 +27,7 @@ def features_file(study: Study) -> dict[str, bytes]:
     return {"features.tsv": _with_ids(study.features, "feature")}
 
 
-def dropped_rows(prepared: Prepared) -> list[tuple[str, str, str]]:
+def dropped_rows(prepared: PreparedStudy) -> list[tuple[str, str, str]]:
     kinds = {"feature": prepared.dropped_features, "sample": prepared.dropped_samples}
     return [(name, kind, reason) for kind, reasons in kinds.items() for name, reason in reasons.items()]
 

@@ -11,7 +11,7 @@ from netmarker.errors import InputError, counted, listing, suggestion
 from netmarker.settings import Design
 from netmarker.study import columns
 from netmarker.study.covariates import Covariate, encode, has_covariates, learn_covariate, orthonormal_basis
-from netmarker.study.scale import require_logged
+from netmarker.study.normaliser import require_logged
 from netmarker.study.study import RawStudy, Study
 
 HIGH_RISK, LOW_RISK = "high_risk", "low_risk"

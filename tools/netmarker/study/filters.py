@@ -7,11 +7,11 @@ import pandas as pd
 
 from netmarker.arrays import Floats
 from netmarker.errors import InputError, listing
-from netmarker.study.scale import Scale
+from netmarker.study.normaliser import Normaliser
 from netmarker.study.study import RawStudy
 
 
-def choose_features(raw: RawStudy, scale: Scale, wanted: Collection[str] | None) -> dict[str, str]:
+def choose_features(raw: RawStudy, scale: Normaliser, wanted: Collection[str] | None) -> dict[str, str]:
     """Why each feature goes that does."""
     recipe, ids = scale.recipe, pd.Index(scale.features)
     reasons = pd.Series("", index=ids)
@@ -49,7 +49,7 @@ def choose_features(raw: RawStudy, scale: Scale, wanted: Collection[str] | None)
     return dict(reasons[reasons != ""].items())
 
 
-def _describe(raw: RawStudy, scale: Scale) -> tuple[Floats, Floats, Floats, Floats]:
+def _describe(raw: RawStudy, scale: Normaliser) -> tuple[Floats, Floats, Floats, Floats]:
     """Each feature's shares of missing, zero and detected samples, and its variance after the transform."""
     samples = 0
     count, zeros, mean, squares = np.zeros((4, len(scale.features)))

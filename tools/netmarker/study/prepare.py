@@ -14,7 +14,7 @@ from netmarker.study import transforms
 from netmarker.study.aggregate import aggregated
 from netmarker.study.columns import as_numbers
 from netmarker.study.filters import choose_features
-from netmarker.study.scale import Scale, learn_scale, require_unique_features
+from netmarker.study.normaliser import Normaliser, learn_scale, require_unique_features
 from netmarker.study.study import RawStudy, Study
 
 MAX_CELLS = 500_000_000
@@ -23,13 +23,13 @@ ZERO_VALUE = "zero_value"
 
 
 @dataclass(frozen=True, eq=False)
-class Preparation:
+class FittedRecipe:
     """All that preparing learnt from the training samples.
 
     ``fill`` is each kept feature's stand-in for a gap, and ``reference`` the values that ranks refer to.
     """
 
-    scale: Scale
+    scale: Normaliser
     features: tuple[str, ...]
     fill: Floats | None = None
     reference: Floats | None = None
@@ -59,17 +59,19 @@ class Preparation:
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
+class PreparedStudy:
     """A prepared study, how to repeat that, why each dropped feature and sample went, and notes to show."""
 
     study: Study
-    preparation: Preparation
+    preparation: FittedRecipe
     dropped_features: dict[str, str]
     dropped_samples: dict[str, str]
     notes: tuple[str, ...]
 
 
-def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] | None = None) -> Prepared:
+def prepare(
+    source: RawStudy | Study, recipe: Recipe, features: Collection[str] | None = None
+) -> PreparedStudy:
     """Join what is one, normalise and transform on all features, then choose features, then fill gaps.
 
     Parameters
@@ -89,7 +91,7 @@ def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] 
     kept = tuple(feature for feature in scale.features if feature not in dropped)
     study = _extract(raw, scale, kept)
     fill = _fill_values(study, recipe, raw.name)
-    preparation = Preparation(scale, kept, fill)
+    preparation = FittedRecipe(scale, kept, fill)
     if recipe.transform == "rank-normal":
         reference = np.sort(preparation.finish(study).values, axis=0)
         preparation = replace(preparation, reference=reference)
@@ -110,7 +112,7 @@ def prepare(source: RawStudy | Study, recipe: Recipe, features: Collection[str] 
             )
     if fill is not None and (gaps := int((np.isnan(study.values) & ~np.isnan(fill)).sum())):
         notes.append(f"Filled {counted(gaps, 'missing value')} with the feature's {recipe.impute}.")
-    return Prepared(preparation.finish(study), preparation, dropped, empty, tuple(notes))
+    return PreparedStudy(preparation.finish(study), preparation, dropped, empty, tuple(notes))
 
 
 def as_raw(study: Study) -> RawStudy:
@@ -120,7 +122,7 @@ def as_raw(study: Study) -> RawStudy:
     )
 
 
-def _extract(raw: RawStudy, scale: Scale, features: tuple[str, ...]) -> Study:
+def _extract(raw: RawStudy, scale: Normaliser, features: tuple[str, ...]) -> Study:
     ids = pd.Index(features)
     ids = ids[ids.isin(raw.features.index)]
     if len(ids) * len(raw.samples) > MAX_CELLS:

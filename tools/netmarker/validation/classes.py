@@ -12,11 +12,11 @@ from netmarker.settings import Design
 from netmarker.study.columns import level_counts, place
 from netmarker.study.design import Contrast, group_labels
 from netmarker.validation.concordance import Truth, added_value, concordance
-from netmarker.validation.intake import NewSamples
+from netmarker.validation.preprocessor import NewSamples
 
 
 @dataclass(frozen=True, eq=False)
-class Judged:
+class Evaluation:
     """A row for each predicted sample, and the test cohort's metrics if its outcomes are known.
 
     ``obstacle`` says why there are no metrics although some outcomes are known.
@@ -91,7 +91,7 @@ def judge_classes(
     cutoff: float,
     train: tuple[Contrast, Floats] | None,
     test: tuple[NewSamples, Floats] | None,
-) -> Judged:
+) -> Evaluation:
     """Tabulate each cohort's probabilities (NaN for none). Figures come from the test cohort alone."""
     parts, figures, obstacle = [], None, None
     if train:
@@ -112,7 +112,7 @@ def judge_classes(
             obstacle = f"it has {sizes}, so there is no comparable pair of a case and a control{within}"
     table = joined_rows(parts)
     table.insert(4, "predicted", called(table.probability, cutoff, design.case, design.control))
-    return Judged(table, figures, obstacle)
+    return Evaluation(table, figures, obstacle)
 
 
 def class_figures(truth: Truth, all_probabilities: Floats, cutoff: float) -> dict[str, Any]:

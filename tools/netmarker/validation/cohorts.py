@@ -12,20 +12,20 @@ from netmarker.study import columns
 from netmarker.study.aggregate import aggregated
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.detection import benjamini_hochberg, fisher_p, sometimes_detected
-from netmarker.study.prepare import Preparation
+from netmarker.study.prepare import FittedRecipe
 from netmarker.study.study import RawStudy, Study
 from netmarker.study.transforms import constant, mostly_missing
-from netmarker.validation.intake import Intake, NewSamples
 from netmarker.validation.leaks import Fingerprints, digests
 from netmarker.validation.linear import covariate_weights
-from netmarker.validation.scaling import Scaling
+from netmarker.validation.preprocessor import NewSamples, Preprocessor
+from netmarker.validation.standardiser import Standardiser
 
 
 @dataclass(frozen=True, eq=False)
-class Cohorts:
+class TrainAndTest:
     """``train`` and ``test.study`` are standardised and have the same features: a model's candidates."""
 
-    intake: Intake
+    intake: Preprocessor
     train: Study
     test: NewSamples | None
     notes: tuple[str, ...]
@@ -33,11 +33,11 @@ class Cohorts:
 
 def align_cohorts(
     cohort: Contrast | FollowUp,
-    preparation: Preparation,
+    preparation: FittedRecipe,
     design: Design,
     test: RawStudy | None,
     test_scale: str | None,
-) -> Cohorts:
+) -> TrainAndTest:
     """Choose the usable features, learn their scaling, and admit the test cohort if there is one."""
     study, notes = cohort.study, [*cohort.notes]
     test = test and aggregated(test, preparation.scale.recipe)
@@ -67,17 +67,17 @@ def align_cohorts(
         notes.append(f"Filled {counted(gaps, 'missing value')} with the training median, for the model.")
     if isinstance(cohort, Contrast):
         design = replace(design, case=cohort.levels[0], control=cohort.levels[1])
-    scaling, seen = Scaling.learn(study, on_off_ids, batches), tuple(sorted(digests(study.sample_ids)))
+    scaling, seen = Standardiser.learn(study, on_off_ids, batches), tuple(sorted(digests(study.sample_ids)))
     fingerprints = Fingerprints.learn(study, scaling, design.pair, cohort.subjects)
-    intake = Intake(
+    intake = Preprocessor(
         preparation, scaling, cohort.coding, design, seen, covariate_weights(cohort), fingerprints
     )
     train = scaling.apply(study, "training", batches=batches)
     if test is None:
-        return Cohorts(intake, train, None, tuple(notes))
+        return TrainAndTest(intake, train, None, tuple(notes))
     new = intake.admit(test, scaling.features, test_scale)
     _require_independent(new.shared, test.name)
-    return Cohorts(intake, train, new, (*notes, *new.notes))
+    return TrainAndTest(intake, train, new, (*notes, *new.notes))
 
 
 def _on_off(cohort: Contrast | FollowUp) -> Bools:

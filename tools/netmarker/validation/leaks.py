@@ -12,7 +12,7 @@ from netmarker.arrays import Bools, Floats, Ints
 from netmarker.parallel import serial_blas
 from netmarker.study import columns
 from netmarker.study.study import Study
-from netmarker.validation.scaling import Scaling
+from netmarker.validation.standardiser import Standardiser
 
 _MIN_DISTINCT = 10
 _MAX_DIMENSIONS = 32
@@ -39,7 +39,7 @@ class Fingerprints:
     radii: Floats
 
     @classmethod
-    def learn(cls, study: Study, scaling: Scaling, pair: str | None, subjects: Ints) -> "Fingerprints":
+    def learn(cls, study: Study, scaling: Standardiser, pair: str | None, subjects: Ints) -> "Fingerprints":
         """Without ``pair``, a column named like 'patient' gives the subjects, if its ids are distinctive."""
         name = columns.subject_column(study, pair)
         ids = {cell for cell in _ids(study, name) if pair or _DISTINCTIVE.fullmatch(cell)} if name else set()
@@ -71,7 +71,7 @@ class Fingerprints:
             found[ids.index[ids.isin(hits)]] = True
         return np.asarray(found)
 
-    def of_copies(self, study: Study, scaling: Scaling) -> Bools:
+    def of_copies(self, study: Study, scaling: Standardiser) -> Bools:
         """The samples whose values are those of a training sample, or nearly so, as after rounding."""
         sketches, step = _sketches(study, scaling), max(1, _BLOCK_CELLS // len(self.radii))
         blocks = np.split(sketches, range(step, len(sketches), step))
@@ -87,7 +87,7 @@ def _ids(study: Study, name: str | None) -> pd.Series:
 
 
 @serial_blas()
-def _sketches(study: Study, scaling: Scaling) -> Floats:
+def _sketches(study: Study, scaling: Standardiser) -> Floats:
     """The weights come from the features' ids, so they are the same in every version and order."""
     dimensions = int(np.clip(len(scaling.features) // 2, 1, _MAX_DIMENSIONS))
     standardised = scaling.apply(study, "training")

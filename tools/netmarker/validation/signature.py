@@ -12,11 +12,11 @@ from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Validation
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.study import Study
-from netmarker.validation.classes import Judged, choose_cutoff, class_truth, judge_classes
-from netmarker.validation.cohorts import Cohorts
+from netmarker.validation.classes import Evaluation, choose_cutoff, class_truth, judge_classes
+from netmarker.validation.cohorts import TrainAndTest
 from netmarker.validation.comparison import compare_rankings, top_sets
-from netmarker.validation.intake import Intake, NewSamples
 from netmarker.validation.linear import LinearFit, fit_linear
+from netmarker.validation.preprocessor import NewSamples, Preprocessor
 from netmarker.validation.survival import judge_survival, survival_truth
 
 
@@ -27,7 +27,7 @@ class Signature:
     ``cutoff`` is a probability, or for survival the training cohort's median risk score.
     """
 
-    intake: Intake
+    intake: Preprocessor
     survival: bool
     features: tuple[str, ...]
     intercept: float
@@ -41,7 +41,7 @@ class Signature:
         score: Floats = self.intercept + (np.ascontiguousarray(x) * self.weights).sum(axis=1)
         return score if self.survival else expit(score)
 
-    def judge(self, new: NewSamples) -> Judged:
+    def judge(self, new: NewSamples) -> Evaluation:
         """Predict new samples, and compare with their outcomes if they have any."""
         judge, new = judge_survival if self.survival else judge_classes, new.for_model(self.features)
         return judge(self.intake.design, self.cutoff, None, (new, self.predict(new.study, new.covariates)))
@@ -70,13 +70,13 @@ class Validated:
     signature: Signature
     fit: LinearFit
     candidates: int
-    judged: Judged
+    judged: Evaluation
     comparison: pd.DataFrame | None = None
     differences: list[dict[str, object]] = field(default_factory=list)
 
 
 def fit_signature(
-    cohort: Contrast | FollowUp, cohorts: Cohorts, features: list[str], settings: Validation
+    cohort: Contrast | FollowUp, cohorts: TrainAndTest, features: list[str], settings: Validation
 ) -> tuple[Signature, LinearFit]:
     features, free = sorted(features), cohort.covariates.shape[1]
     x = cohorts.train.values_of(features)
@@ -97,7 +97,7 @@ def fit_signature(
 
 def validate(
     cohort: Contrast | FollowUp,
-    cohorts: Cohorts,
+    cohorts: TrainAndTest,
     ranking: pd.DataFrame | None,
     settings: Validation,
     workers: Workers = SERIAL,

@@ -5,7 +5,7 @@ import pandas as pd
 
 from netmarker.arrays import Bools, Floats
 from netmarker.study.transforms import nan_median
-from netmarker.validation.scaling import MIN_COHORT
+from netmarker.validation.standardiser import MIN_COHORT
 
 FAR = 3.0
 MIN_FEATURES = 10

@@ -11,9 +11,9 @@ from netmarker.errors import counted
 from netmarker.settings import Design
 from netmarker.solvers.newton import cox_likelihood, maximise
 from netmarker.study.design import HIGH_RISK, LOW_RISK, FollowUp, survival_times
-from netmarker.validation.classes import Judged, called, joined_rows
+from netmarker.validation.classes import Evaluation, called, joined_rows
 from netmarker.validation.concordance import MIN_TO_COMPARE, Z_95, Truth, added_value, concordance
-from netmarker.validation.intake import NewSamples
+from netmarker.validation.preprocessor import NewSamples
 
 
 def known_survival(new: NewSamples, design: Design) -> tuple[Floats, Floats]:
@@ -34,7 +34,7 @@ def judge_survival(
     cutoff: float,
     train: tuple[FollowUp, Floats] | None,
     test: tuple[NewSamples, Floats] | None,
-) -> Judged:
+) -> Evaluation:
     """Tabulate each cohort's risk scores. Figures come from the test cohort alone."""
     parts, figures, obstacle = [], None, None
     if train:
@@ -57,7 +57,7 @@ def judge_survival(
             )
     table = joined_rows(parts).astype({"event": "Int64"})
     table.insert(5, "risk_group", called(table.risk_score, cutoff, HIGH_RISK, LOW_RISK))
-    return Judged(table, figures, obstacle)
+    return Evaluation(table, figures, obstacle)
 
 
 def survival_figures(truth: Truth, all_scores: Floats, cutoff: float) -> dict[str, Any]:

@@ -8,9 +8,10 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -120,42 +121,41 @@ def text_lines(path: Path, encoding: str) -> Iterator[Row]:
 
 
 def _text_rows(path: Path, encoding: str, separator: str) -> Iterator[Row]:
-    lines = text_lines(path, encoding)
-    for line in lines:
-        text = line.text.strip(" ") if separator == " " else line.text
-        ended = line.ended
-        # A quoted cell may hold line breaks, as notes typed into a spreadsheet do.
-        while (joined := _join_cells(text, separator)) is None:
-            more = next(lines, None)
-            if more is None or text.count("\n") > 100 or "\t" in more.text.partition('"')[0]:
-                raise InputError(
-                    f"{path.name}, line {line.number}: a quote opens and is not closed. The file may be cut "
-                    "short. A cell that holds a quote must be quoted itself, with the inner quote doubled."
-                )
-            text, ended = f"{text}\n{more.text}", more.ended
-        if _FILLED.search(joined):
-            yield Row(line.number, joined, line.share, ended)
+    (lines,) = tee(text_lines(path, encoding), 1)
+    while line := next(lines, None):
+        if '"' not in line.text and separator != " ":
+            row = line._replace(text=line.text.replace(separator, JOINT))
+        elif parsed := _parse_record(line, lines, separator):
+            row, lines = parsed
+        else:
+            raise InputError(
+                f"{path.name}, line {line.number}: a quote opens and is not closed at the end of its cell. "
+                "The file may be cut short. If a cell holds a quote, quote the cell and double the inner one."
+            )
+        if _FILLED.search(row.text):
+            yield row
 
 
-def _join_cells(line: str, separator: str) -> str | None:
-    """The line's cells without their quoting, or None while a quoted cell is still open."""
-    if '"' not in line and separator != " ":
-        return line.replace(separator, JOINT)
-    # Only the part up to the last quote needs parsing: most often just the id.
-    cut = -1 if separator == " " else line.find(separator, line.rfind('"'))
-    quoted, rest = (line, "") if cut < 0 else (line[:cut], line[cut:])
-    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    try:
-        return JOINT.join(next(parse([quoted], strict=True))) + rest.replace(separator, JOINT)
-    except csv.Error as error:
-        unclosed = "unexpected end of data" in str(error) and not line.startswith(COMMENT)
-        if unclosed and "\t" not in next(parse([quoted]))[-1] + rest[:1]:
-            return None
-    # Tab-separated files often leave an id's own quotes as they are, and R writes them as \".
-    cells = (cell.strip() for cell in line.split(separator))
-    return JOINT.join(
-        cell[1:-1].replace('\\"', '"') if re.fullmatch(r'"([^"]|\\")*"', cell) else cell for cell in cells
-    )
+def _parse_record(line: Row, lines: Iterator[Row], separator: str) -> tuple[Row, Iterator[Row]] | None:
+    """The record that starts on this line, and the lines after it. A quoted cell may hold line breaks."""
+    text = line.text.strip(" ") if separator == " " else line.text
+    # Most often only the id is quoted, and the numbers after it need no parser.
+    cut = text.find(separator, text.rfind('"')) if separator != " " and text.count('"') % 2 == 0 else -1
+    quoted, rest = (text, "") if cut < 0 else (text[:cut], text[cut:].replace(separator, JOINT))
+    # CSV's own quoting; R's, which writes an inner quote as \"; and none, as in tab-separated text.
+    dialects: list[dict[str, Any]] = [{}, {"escapechar": "\\"}] if '\\"' in text else [{}]
+    if separator == "\t" or text.startswith(COMMENT):
+        dialects.append({"quoting": csv.QUOTE_NONE})
+    for dialect in dialects:
+        after = copy(lines)
+        texts = chain([f"{quoted}\n"], () if rest else (f"{each.text}\n" for each in after))
+        with suppress(csv.Error):
+            cells = next(
+                csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True, **dialect)
+            )
+            if not any("\t" in cell and "\n" in cell for cell in cells):
+                return line._replace(text=JOINT.join(cells) + rest), after
+    return None
 
 
 def worksheets(path: Path, wanted: str | None = None) -> list[Source]:

@@ -14,12 +14,12 @@ from netmarker.study import columns
 from netmarker.study.aggregate import aggregated
 from netmarker.study.covariates import Covariate, encode, has_covariates
 from netmarker.study.design import Cohort
-from netmarker.study.prepare import Preparation
+from netmarker.study.prepare import FittedRecipe
 from netmarker.study.study import RawStudy, Study
 from netmarker.validation import soundness
 from netmarker.validation.concordance import Truth
 from netmarker.validation.leaks import Fingerprints, digests
-from netmarker.validation.scaling import Scaling
+from netmarker.validation.standardiser import Standardiser
 
 _SAME = {
     "id": "a training sample's id",
@@ -76,15 +76,15 @@ class NewSamples(Cohort):
 
 
 @dataclass(frozen=True, eq=False)
-class Intake:
+class Preprocessor:
     """All that a model needs to treat new samples as it did its own. ``seen`` holds digests of their ids.
 
     ``baseline`` has the weights of a model on the covariates alone. Models of version 0.1.0 have no
     ``fingerprints``.
     """
 
-    preparation: Preparation
-    scaling: Scaling
+    preparation: FittedRecipe
+    scaling: Standardiser
     coding: tuple[Covariate, ...]
     design: Design
     seen: tuple[str, ...]
@@ -174,7 +174,7 @@ class Intake:
         scaling, reference = self.scaling, self.preparation.reference
         if reference is not None:
             # Ranks would hide how far out a value lies.
-            scaling = Scaling.learn(
+            scaling = Standardiser.learn(
                 Study(reference, pd.DataFrame(), pd.DataFrame(index=self.preparation.features))
             )
         beyond = scaling.beyond_range(measured, batches)

@@ -28,7 +28,7 @@ class Block:
 
 
 @dataclass(frozen=True, eq=False)
-class Scale:
+class Normaliser:
     """What normalising and transforming learnt from the training samples.
 
     ``profile`` is the median sample and ``size`` the size that samples are normalised to. ``share`` is
@@ -137,10 +137,10 @@ def require_unique_features(raw: RawStudy) -> None:
         )
 
 
-def learn_scale(raw: RawStudy, recipe: Recipe) -> Scale:
+def learn_scale(raw: RawStudy, recipe: Recipe) -> Normaliser:
     require_unique_features(raw)
     ones = np.ones(len(raw.features))
-    scale = Scale(recipe, tuple(raw.features.index.sort_values()), ones, ones, 1.0, ones)
+    scale = Normaliser(recipe, tuple(raw.features.index.sort_values()), ones, ones, 1.0, ones)
     if recipe.transform == "log-cpm" and recipe.normalise:
         raise InputError("--transform log-cpm normalises by itself. Leave out --normalise, or use log2.")
     if scale.by_sample:
@@ -165,7 +165,7 @@ def _refuse_centred(raw: RawStudy) -> None:
         )
 
 
-def _with_reference(scale: Scale, raw: RawStudy) -> Scale:
+def _with_reference(scale: Normaliser, raw: RawStudy) -> Normaliser:
     amounts = transforms.positive(survey(raw))
     amounts = amounts[~np.isnan(amounts).all(axis=1)]
     if not len(amounts):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ MIN_COHORT = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Scaling:
+class Standardiser:
     """Each feature's training median, which fills gaps, and its mean, standard deviation and range.
 
     In the ``on_off`` features a gap means too little to detect, and ``median`` is a value below all that were
@@ -33,7 +34,7 @@ class Scaling:
     offsets: Floats | None = None
 
     @classmethod
-    def learn(cls, study: Study, on_off: Collection[str] = (), batches: pd.Series | None = None) -> "Scaling":
+    def learn(cls, study: Study, on_off: Collection[str] = (), batches: pd.Series | None = None) -> Self:
         """Batches are centred with no regard to the outcome, which could otherwise leak through them."""
         frame, is_on_off = pd.DataFrame(study.values), study.features.index.isin(on_off)
         undetected = (frame.min() - frame.std().fillna(0).replace(0, 1)).to_numpy()
@@ -76,7 +77,7 @@ class Scaling:
                     f"from, and there are {len(study.values)}. If they are from the training cohort's "
                     "platform, give --test-scale training."
                 )
-            return Scaling.learn(study, self.on_off, batches).apply(study, "training", name, batches)
+            return Standardiser.learn(study, self.on_off, batches).apply(study, "training", name, batches)
         columns = pd.Index(self.features).get_indexer(study.features.index)
         values = self._corrected(study, columns, batches)
         filled = np.where(np.isnan(values), self.median[columns], values)
