@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard $(addprefix tools/netmarker/solvers/*.,pyx pxd pxi h))
 
-.PHONY: demo test lint docs test-install test-manual benchmark
+.PHONY: demo test lint generate test-install test-manual benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/netmarker indeed --matrix test-data/matrix.tsv --samples test-data/samples.tsv --case case \
@@ -22,9 +22,10 @@ lint: $(VENV)/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m generators --check
 
-docs: $(VENV)/installed
-	$(BIN)/python docs/write_commands.py >docs/commands.md
+generate: $(VENV)/installed-dev
+	$(BIN)/python -m generators
 
 test-install: $(VENV)/installed-dev
 	$(BIN)/pytest -q tests/install

@@ -16,20 +16,20 @@ from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
 from benchmarks.jdinac_peers import dedn, diffcorr
+from netmarker.api.options import call_of
 from netmarker.arrays import Bools
-from netmarker.chains.inputs import Inputs
-from netmarker.chains.pair_steps import Aligned, align
+from netmarker.commands import COMMANDS
 from netmarker.jdinac.classifier import fit_products
 from netmarker.jdinac.ensemble import fit_ensemble
 from netmarker.jdinac.network import least_weight
 from netmarker.jdinac.pairs import name_pairs
 from netmarker.jdinac.splits import estimate_densities
 from netmarker.parallel import serial_blas
-from netmarker.settings import Design, Kernel, Recipe, Selection, Validation
+from netmarker.settings import Kernel, Selection, Validation
 from netmarker.simulate.jdinac import SCENARIOS
 from netmarker.simulate.scenarios import simulate
-from netmarker.study.prepare import as_raw
-from netmarker.validation.classes import youden_cutoff
+from netmarker.steps.inputs import ModelData
+from netmarker.validation.outcomes.groups import Groups, youden_cutoff
 from netmarker.validation.signature import fit_signature
 
 FEATURES, PER_GROUP, FIRST_SEED = 100, 300, 1000
@@ -49,10 +49,11 @@ def edge_figures(found: pd.DataFrame, truth: list[tuple[str, str]]) -> dict[str,
     }
 
 
-def draw(scenario: str, seed: int) -> tuple[Aligned, Bools, list[tuple[str, str]]]:
+def draw(scenario: str, seed: int) -> tuple[ModelData, Bools, list[tuple[str, str]]]:
     """The cohorts as the commands prepare them, which test samples are cases, and the true pairs."""
     study = simulate(scenario, FEATURES, PER_GROUP, seed)
-    aligned = align(Inputs(as_raw(study.train), as_raw(study.test), Recipe(), Design(case="case")), None)
+    call = call_of(COMMANDS["jdinac"], {"matrix": study.train, "test_matrix": study.test, "case": "case"})
+    aligned = call.inputs.for_model(Groups, None)
     return aligned, (aligned.cohorts.test.study.samples.group == "case").to_numpy(), study.pairs
 
 
@@ -84,8 +85,8 @@ def peer_rows(scenario: str, seed: int) -> Rows:
     aligned, is_case, truth = draw(scenario, seed)
     groups, cohorts, test = aligned.groups, aligned.cohorts, aligned.cohorts.test
     x, y, features = groups.study.values, groups.is_case, groups.study.feature_ids
-    products, _ = fit_products(groups, cohorts.intake, Validation())
-    linear, _ = fit_signature(groups, cohorts, features, Validation())
+    products = fit_products(aligned.outcome, cohorts, Validation()).model
+    linear, _ = fit_signature(aligned.outcome, cohorts, features, Validation())
     networks = {
         "DiffCorr": name_pairs(features, diffcorr(x, y)),
         "DEDN": name_pairs(features, dedn(x, y)),
@@ -94,7 +95,7 @@ def peer_rows(scenario: str, seed: int) -> Rows:
     probabilities = {
         "RF": RandomForestClassifier(random_state=seed).fit(x, y).predict_proba(test.study.values)[:, 1],
         "NB": GaussianNB().fit(x, y).predict_proba(test.study.values)[:, 1],
-        "cPLR": products.predict(test),
+        "cPLR": products.predict(test.study, test.covariates),
         "oPLR": linear.predict(test.study, test.covariates),
     }
     return figure_rows(networks, truth, probabilities, is_case)

@@ -17,13 +17,12 @@ SPLITS = 20
 ANALYSIS = """
 import sys, time
 from pathlib import Path
-from netmarker.chains.inputs import Files, read_inputs
-from netmarker.chains.jdinac import JdinacSettings, run_jdinac
-from netmarker.settings import Design, Layout, Recipe
+import netmarker as nm
+import netmarker.api.functions, netmarker.chains.jdinac, sklearn.metrics
 
 start, paths = time.process_time(), [Path(sys.argv[1], name + ".tsv") for name in sys.argv[2:]]
-files = Files(*paths[:2], None, *paths[2:])
-run_jdinac(read_inputs(files, Layout(), Recipe(), Design(case="case")), JdinacSettings())
+result = nm.run_jdinac(*paths[:2], test_matrix=paths[2], test_samples=paths[3], case="case", threads=1)
+files = [step.files for step in result.steps]
 print(time.process_time() - start)
 """
 

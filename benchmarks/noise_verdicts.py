@@ -5,7 +5,6 @@ Any answer that is not a "no" counts, such as "Weakly" and "Cross-validated only
 """
 
 import argparse
-import json
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -15,15 +14,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.real_nulls import matrix
-from netmarker.chains.indeed import IndeedSettings, run_indeed
-from netmarker.chains.inputs import Inputs
-from netmarker.errors import InputError
+from netmarker import InputError, run_indeed
 from netmarker.parallel import stream
-from netmarker.report.answers import prediction_answer
-from netmarker.report.findings import gather
-from netmarker.report.steps import read_steps
-from netmarker.results.record import Provenance
-from netmarker.settings import Design, Penalty, Permutation, Recipe, Repeats, Validation
+from netmarker.report.content import Part
+from netmarker.steps.findings import gather
+from netmarker.steps.models import ModelResult
+from netmarker.steps.models.answers import answer_prediction
 from netmarker.study.prepare import as_raw
 from netmarker.study.study import RawStudy, Study
 
@@ -87,23 +83,31 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> fl
         source.take_samples(order[size : size + sum(condition.test)]), condition.test, 0, rng
     )
     outcome = {"time": "time", "event": "event"} if condition.survival else {}
-    design = Design(case="case", covariates=("age",) if condition.age else (), **outcome)
-    inputs = Inputs(train, test, Recipe(), design, with_test=Provenance().using(design))
-    settings = IndeedSettings(
-        penalty=Penalty((0.5,), seed=index),
-        permutation=Permutation(9, seed=index),
-        validation=Validation(random_sets=0, test_scale="training", seed=index),
-        repeats=Repeats(None if test else 5, condition.shuffles, seed=index),
-    )
+    options = {
+        "case": "case",
+        "covariates": "age" if condition.age else None,
+        "lambda_": 0.5,
+        "permutations": 9,
+    }
+    options |= {"random_sets": 0, "test_scale": "training", "cv": None if test else 5, "seed": index}
     try:
-        files = {name: data for result in run_indeed(inputs, settings) for name, data in result.files.items()}
+        result = run_indeed(
+            train,
+            test_matrix=test,
+            **outcome,
+            **options,
+            y_randomise=condition.shuffles,
+            threads=1,
+            quiet=True,
+        )
     except InputError:
         return np.nan
     if condition.shuffles:
-        return json.loads(files["y-randomise.json"])["p_value"] <= 0.05
-    findings = gather(read_steps(files))
+        return result.p_value <= 0.05
+    findings, part = gather(result.steps), Part("prediction")
     assert not findings.notes
-    return prediction_answer(findings, findings.models[0]).tone != "no"
+    answer_prediction(findings.find(ModelResult), "The model", [], findings, part)
+    return part.answers[0].tone != "no"
 
 
 def main() -> None:

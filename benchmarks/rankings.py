@@ -44,7 +44,7 @@ def aucs(study: str, train: RawStudy, tests: list[RawStudy]) -> pd.DataFrame:
     for test in tests:
         cohorts = align_cohorts(groups, prepared.preparation, design, test, "cohort")
         compared = validate(groups, cohorts, found.ranking.table, Validation(TOP, random_sets=0)).comparison
-        rows.append({"edges": len(found.ranking.edges), **compared.set_index("ranking").auc})
+        rows.append({"edges": found.ranking.edge_count, **compared.set_index("ranking").auc})
     return pd.DataFrame(rows)
 
 

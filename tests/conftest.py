@@ -7,8 +7,9 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from netmarker.cli.main import netmarker
-from netmarker.results.study import study_files
 from netmarker.settings import Recipe
+from netmarker.storage.studies import study_tables
+from netmarker.storage.tables import tsv
 from netmarker.study.prepare import prepare
 from netmarker.study.readers import read_study
 
@@ -60,8 +61,8 @@ def save():
 
     def write(study, folder, prefix=""):
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in study_files(study, prefix).items():
-            (folder / name).write_bytes(content)
+        for name, frame in study_tables(study, prefix).items():
+            (folder / name).write_bytes(tsv(frame))
         return {f"{prefix}{name}": folder / f"{prefix}{name}.tsv" for name in ("matrix", "samples")}
 
     return write

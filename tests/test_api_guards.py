@@ -34,7 +34,7 @@ from netmarker.study.prepare import as_raw, prepare
     ],
 )
 def test_a_wrong_setting_is_refused_by_name(kind, name, value, hint):
-    with pytest.raises(InputError, match=f"^{name}: .*{hint}"):
+    with pytest.raises(InputError, match=f"^{name.replace('lambdas', 'lambda_')}: .*{hint}"):
         kind(**{name: value})
 
 

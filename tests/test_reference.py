@@ -1,13 +1,27 @@
 import re
-import runpy
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_command_reference_is_current():
-    generated = runpy.run_path(str(ROOT / "docs/write_commands.py"))["reference"]()
-    assert (ROOT / "docs/commands.md").read_text() == generated + "\n", "run make docs"
+def test_a_generated_file_that_is_out_of_date_fails_the_check(tmp_path):
+    for name in ("generators", "galaxy_wrappers", "nextflow", "docs"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+
+    def check():
+        return subprocess.run(
+            [sys.executable, "-m", "generators", "--check"], cwd=tmp_path, capture_output=True, text=True
+        )
+
+    assert (check().returncode, check().stderr) == (0, "")
+    macros = tmp_path / "galaxy_wrappers/tools/options.xml"
+    macros.write_text(macros.read_text().replace('"1000"', '"999"'))
+    assert check().returncode == 1
+    assert check().stderr.strip().endswith("`make generate`: galaxy_wrappers/tools/options.xml")
 
 
 def test_links_lead_somewhere():

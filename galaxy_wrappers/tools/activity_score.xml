@@ -2,6 +2,7 @@
     <description>Rank features by their own and their neighbours' evidence</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -12,19 +13,20 @@
     ]]></command>
     <expand macro="form_as_json"/>
     <inputs>
-        <param argument="--edges" type="data" format="tabular,tsv" label="Edges" help="From perm-diffnet."/>
-        <param argument="--diffnet" type="data" format="json" label="Network test" help="From the same run of perm-diffnet."/>
-        <param argument="--pvalues" type="data" format="@TABLE_FORMATS@" label="P-values" help="From de-test, or a DESeq2, limma or edgeR table with a header line."/>
+        <expand macro="--edges"/>
+        <expand macro="--diffnet" optional="false"/>
+        <expand macro="--pvalues"/>
         <section name="neighbours" title="Neighbours">
-            <expand macro="share" argument="--max-edge-q" label="Edges with a q-value of at most this make neighbours" help="If empty, 0.1."/>
-            <expand macro="share" argument="--max-edge-p" label="Use edges with a p-value under this instead" help="The paper uses 0.05, which lets in many chance edges."/>
+            <expand macro="--max-edge-q"/>
+            <expand macro="--max-edge-p"/>
         </section>
-        <expand macro="as_published"/>
+        <expand macro="--as-published"/>
         <section name="other" title="Replication and other programs' tables">
-            <param argument="--test-pvalues" type="data" format="@TABLE_FORMATS@" optional="true" label="P-values from an independent cohort" help="To count how many of the top features are significant in both cohorts, with the same sign."/>
-            <expand macro="top" label="Number of top features to compare"/>
-            <expand macro="text" argument="--p-column" label="Column of unadjusted p-values" help="Needed only if its name is unusual."/>
+            <expand macro="--test-pvalues"/>
+            <expand macro="--top" label="Number of top features to compare"/>
+            <expand macro="--p-column"/>
         </section>
+        <expand macro="more_activity_score"/>
     </inputs>
     <outputs>
         <expand macro="result" name="ranking" file="ranking.tsv" label="Ranking"/>

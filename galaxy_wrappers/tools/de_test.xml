@@ -2,6 +2,7 @@
     <description>Test each feature on its own</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -14,28 +15,20 @@
     <inputs>
         <expand macro="study"/>
         <expand macro="groups" optional_horizon="true">
-            <expand macro="text" argument="--case" label="Case group" help="As it is written in that column, such as tumour. Only ANOVA does without it."/>
+            <expand macro="--case" help="As it is written in that column, such as tumour. Only ANOVA does without it."/>
         </expand>
         <expand macro="scale"/>
         <expand macro="adjustment"/>
-        <expand macro="as_published"/>
+        <expand macro="--as-published"/>
         <section name="testing" title="Test and selection">
-            <param argument="--test" type="select" optional="true" label="Test" help="If empty, the design decides, and the larger p-value of two tests is taken. A test that you choose gives its textbook values.">
-                <option value="welch">Welch's t-test</option>
-                <option value="student">Student's t-test</option>
-                <option value="paired">Paired t-test</option>
-                <option value="wilcoxon">Wilcoxon test</option>
-                <option value="anova">ANOVA</option>
-                <option value="linear">Linear model</option>
-                <option value="logistic">Logistic regression</option>
-                <option value="cox">Cox regression</option>
-            </param>
-            <param argument="--max-q" type="float" value="0.05" min="0" max="1" label="Select features with a q-value of at most"/>
-            <param argument="--min-selected" type="integer" min="0" optional="true" label="Select at least this many" help="The survival workflow uses 100."/>
+            <expand macro="--test"/>
+            <expand macro="--max-q"/>
+            <expand macro="--min-selected"/>
         </section>
         <expand macro="test_cohort" expanded="false" help="If you have one, its features are tested too, so that activity-score can count those that replicate."/>
         <expand macro="preparation"/>
         <expand macro="layout"/>
+        <expand macro="more_de_test"/>
     </inputs>
     <outputs>
         <expand macro="result" name="p_values" file="de.tsv" label="P-values"/>

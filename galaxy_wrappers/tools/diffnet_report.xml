@@ -2,6 +2,7 @@
     <description>Show the results as a PDF, a page and a workbook</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -18,13 +19,14 @@
     ]]></command>
     <expand macro="form_as_json"/>
     <inputs>
-        <param argument="--results" type="data" format="zip" multiple="true" label="Results to show" help="Choose the dataset called 'For the report' from each step of one analysis."/>
-        <param argument="--matrix" type="data" format="@MATRIX_FORMATS@" optional="true" label="Measurements" help="Those that the steps read. With them the report shows scatter plots of the top edges."/>
-        <param argument="--samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Sample sheet" help="The one that the steps read."/>
+        <expand macro="--results"/>
+        <expand macro="--matrix" help="Those that the steps read. With them the report shows scatter plots of the top edges." optional="true"/>
+        <expand macro="--samples" help="The one that the steps read."/>
         <section name="names" title="Show names in place of ids">
-            <param argument="--annotations" type="data" format="@TABLE_FORMATS@" optional="true" label="Table of feature ids and names"/>
-            <expand macro="text" argument="--label" label="Column of names" help="In that table or, without it, among the measurements' own annotations."/>
+            <expand macro="--annotations"/>
+            <expand macro="--label"/>
         </section>
+        <expand macro="more_diffnet_report"/>
     </inputs>
     <outputs>
         <expand macro="result" name="pdf" file="report.pdf" format="pdf" label="Report (PDF)"/>

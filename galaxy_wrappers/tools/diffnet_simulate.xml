@@ -2,6 +2,7 @@
     <description>Draw a study with a known truth</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -11,21 +12,11 @@
     ]]></command>
     <expand macro="form_as_json"/>
     <inputs>
-        <param argument="--scenario" type="select" label="What differs between the groups">
-            <option value="rewired" selected="true">Some modules are rewired, and some means are shifted</option>
-            <option value="null">Nothing</option>
-            <option value="jdinac-1">JDINAC 1: correlations change sign</option>
-            <option value="jdinac-2">JDINAC 2: correlations appear</option>
-            <option value="jdinac-3">JDINAC 3: the same correlations, with more variance</option>
-            <option value="jdinac-4">JDINAC 4: a curved relation appears</option>
-            <option value="jdinac-exponential">JDINAC 4, with an exponential curve</option>
-            <option value="jdinac-variance">JDINAC 4, with more noise</option>
-            <option value="jdinac-outliers">JDINAC 2, with outliers and missing values</option>
-            <option value="jdinac-unbalanced">JDINAC 2, with five cases for each control</option>
-        </param>
-        <param argument="--n-features" type="integer" value="100" min="5" label="Features"/>
-        <param argument="--n-per-group" type="integer" value="100" min="2" label="Samples in each group of each cohort"/>
-        <expand macro="seed"/>
+        <expand macro="--scenario"/>
+        <expand macro="--n-features"/>
+        <expand macro="--n-per-group"/>
+        <expand macro="--seed"/>
+        <expand macro="more_diffnet_simulate"/>
     </inputs>
     <outputs>
         <data name="matrix" format="tabular" from_work_dir="outputs/matrix.tsv" label="Simulated measurements"/>

@@ -2,6 +2,7 @@
     <description>Fit a sparse network to each group</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -14,18 +15,19 @@
     <inputs>
         <expand macro="study"/>
         <expand macro="groups">
-            <expand macro="text" argument="--case" label="Case group" help="As it is written in that column, such as tumour. If empty, every group gets a network."/>
+            <expand macro="--case" help="As it is written in that column, such as tumour. If empty, every group gets a network."/>
         </expand>
         <expand macro="scale"/>
         <expand macro="adjustment"/>
-        <expand macro="as_published"/>
+        <expand macro="--as-published"/>
         <section name="penalty" title="Penalty">
             <expand macro="lambda" help="If empty, cross-validation chooses it."/>
-            <param argument="--separate-lambdas" type="boolean" label="Keep each group's own cross-validated penalty" help="As the INDEED paper does."/>
-            <expand macro="seed"/>
+            <expand macro="--separate-lambdas"/>
+            <expand macro="--seed"/>
         </section>
         <expand macro="preparation"/>
         <expand macro="layout"/>
+        <expand macro="more_glasso_fit"/>
     </inputs>
     <outputs>
         <expand macro="result" name="networks" file="networks.tsv" label="Networks"/>

@@ -2,6 +2,7 @@
     <description>Estimate each group's joint density of feature pairs</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -15,21 +16,22 @@
         <expand macro="study"/>
         <expand macro="two_groups"/>
         <expand macro="scale"/>
-        <param argument="--dependence-only" type="boolean" label="Look only at how two features relate" help="Otherwise a pair also scores if either feature differs on its own."/>
+        <expand macro="--dependence-only"/>
         <expand macro="adjustment"/>
-        <expand macro="as_published"/>
+        <expand macro="--as-published"/>
         <section name="estimation" title="Pairs and densities">
-            <param argument="--splits" type="integer" value="20" min="2" label="Splits" help="How many models to fit. Each halving of the samples gives two."/>
-            <param argument="--max-pairs" type="integer" min="1" optional="true" label="Pairs that each split keeps" help="If empty, 1,000."/>
-            <param argument="--pairs" type="data" format="@TABLE_FORMATS@" optional="true" label="Consider only these pairs" help="Two feature ids on each line, such as known interactions."/>
-            <param argument="--bandwidth" type="float" min="0.01" max="100" optional="true" label="Smoothing" help="The kernel's width, as a multiple of Silverman's rule. If empty, 1.5."/>
-            <param argument="--pseudo-count" type="float" min="0.001" max="1000" optional="true" label="Pseudo-count" help="This many samples' weight is added to both densities, to steady their ratio. If empty, 0.5."/>
-            <param argument="--write-features" type="boolean" label="Also give the pairs' log ratios" help="For other machine-learning tools."/>
-            <expand macro="seed"/>
+            <expand macro="--splits"/>
+            <expand macro="--max-pairs"/>
+            <expand macro="--pairs"/>
+            <expand macro="--bandwidth"/>
+            <expand macro="--pseudo-count"/>
+            <expand macro="--write-features"/>
+            <expand macro="--seed"/>
         </section>
         <expand macro="test_cohort" expanded="false" help="If you have one, give it here too, so that the pairs are limited to the features that it has."/>
         <expand macro="preparation"/>
         <expand macro="layout"/>
+        <expand macro="more_kde_pairs"/>
     </inputs>
     <outputs>
         <expand macro="result" name="densities" file="densities.npz" format="npz" label="Densities"/>

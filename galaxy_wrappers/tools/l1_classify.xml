@@ -2,6 +2,7 @@
     <description>Fit a classifier and judge it on new samples</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
         <token name="@FITS@">task['task_selector'] == 'fit'</token>
         <token name="@ON_DENSITIES@">task['task_selector'] == 'fit' and task['terms']['terms_selector'] == 'densities'</token>
@@ -38,57 +39,52 @@
                     </param>
                     <when value="ranking">
                         <expand macro="ranking"/>
-                        <expand macro="top"/>
+                        <expand macro="--top"/>
                         <section name="ranking_options" title="Comparison and refit">
-                            <expand macro="random_sets"/>
-                            <expand macro="refit"/>
+                            <expand macro="--random-sets"/>
+                            <expand macro="--refit"/>
                         </section>
                     </when>
                     <when value="densities">
-                        <param argument="--densities" type="data" format="npz" label="Densities" help="From kde-pairs, run with the same files, groups, transform, filters and covariates."/>
+                        <expand macro="--densities" optional="false"/>
                         <expand macro="shards"/>
                         <section name="ensemble" title="Choice of edges">
-                            <param argument="--min-weight" type="integer" min="1" optional="true" label="An edge is a pair that this many splits select" help="If empty, a fifth of them."/>
-                            <param argument="--ridge" type="float" min="0" max="0.99" optional="true" label="Share of the penalty that is squared" help="If empty, 0.3. It lets like pairs be selected together."/>
+                            <expand macro="--min-weight"/>
+                            <expand macro="--ridge"/>
                         </section>
                     </when>
                     <when value="all">
-                        <expand macro="refit"/>
+                        <expand macro="--refit"/>
                     </when>
                     <when value="products">
-                        <param argument="--products" type="hidden" value="true"/>
-                        <expand macro="refit"/>
+                        <expand macro="--products"/>
+                        <expand macro="--refit"/>
                     </when>
                 </conditional>
                 <expand macro="test_cohort"/>
                 <expand macro="adjustment"/>
-                <expand macro="as_published"/>
+                <expand macro="--as-published"/>
                 <section name="penalty" title="Penalty and cut-off">
                     <expand macro="folds"/>
-                    <param argument="--lambda-rule" type="select" optional="true" label="Penalty" help="If empty: the sparser one for pair densities, otherwise the best.">
-                        <option value="min">The best in cross-validation</option>
-                        <option value="1se">The sparsest within a standard error of the best</option>
-                    </param>
-                    <param argument="--cutoff" type="select" label="Call a sample a case above">
-                        <option value="0.5" selected="true">A probability of 0.5</option>
-                        <option value="youden">Youden's cut-off, from the training samples</option>
-                    </param>
-                    <expand macro="seed"/>
+                    <expand macro="--lambda-rule"/>
+                    <expand macro="--cutoff"/>
+                    <expand macro="--seed"/>
                 </section>
                 <expand macro="preparation"/>
             </when>
             <when value="apply">
-                <param argument="--model" type="data" format="npz" label="Saved classifier" help="It transforms and filters the new samples as it did the old. Their groups need not be known."/>
-                <expand macro="absent_as_zero"/>
-                <expand macro="test_scale"/>
+                <expand macro="--model" optional="false"/>
+                <expand macro="--absent-as-zero"/>
+                <expand macro="--test-scale"/>
                 <section name="renamed" title="Columns that have other names in this sheet">
-                    <expand macro="text" argument="--group" label="Column that holds the groups"/>
-                    <expand macro="text" argument="--pair" label="Column that names each sample's subject"/>
-                    <expand macro="text" argument="--batch" label="Column of batches or sites"/>
+                    <expand macro="--group" help="" optional="true" value=""/>
+                    <expand macro="--pair" help=""/>
+                    <expand macro="--batch" help=""/>
                 </section>
             </when>
         </conditional>
         <expand macro="layout"/>
+        <expand macro="more_l1_classify"/>
     </inputs>
     <outputs>
         <expand macro="result" name="predictions" file="predictions.tsv" label="Predictions">

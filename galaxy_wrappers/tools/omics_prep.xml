@@ -2,6 +2,7 @@
     <description>Filter, transform and join measurements</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -13,17 +14,14 @@
     <expand macro="form_as_json"/>
     <inputs>
         <repeat name="layers" title="Layer" min="1" default="1" help="Add a layer to join another kind of measurement on the same samples.">
-            <param argument="--matrix" type="data" format="@MATRIX_FORMATS@" label="Measurements" help="Features by samples, either way round."/>
-            <param argument="--transform" type="select" label="Transform">
-                <option value="none" selected="true">none: keep the values</option>
-                <expand macro="transforms"/>
-            </param>
-            <expand macro="text" argument="--names" label="Name of this layer" help="Such as proteins. Name every layer or none."/>
-            <param argument="--test-matrix" type="data" format="@MATRIX_FORMATS@" optional="true" label="Test measurements" help="An independent cohort to prepare in the same way. Give one for every layer or none."/>
+            <expand macro="--matrix"/>
+            <expand macro="--transforms"/>
+            <expand macro="--names"/>
+            <expand macro="--test-matrix" help="An independent cohort to prepare in the same way. Give one for every layer or none."/>
         </repeat>
-        <expand macro="samples"/>
-        <param argument="--test-samples" type="data" format="@TABLE_FORMATS@" optional="true" label="Test sample sheet"/>
-        <expand macro="top_variable"/>
+        <expand macro="--samples"/>
+        <expand macro="--test-samples" help=""/>
+        <expand macro="--top-variable"/>
         <conditional name="risk_groups">
             <param name="risk_groups_selector" type="select" label="Add risk groups to the sample sheet?">
                 <option value="no" selected="true">No</option>
@@ -32,12 +30,15 @@
             <when value="no"/>
             <when value="survival">
                 <expand macro="follow_up"/>
-                <expand macro="horizon"/>
-                <expand macro="required_text" argument="--group" value="group" label="Name of the new column"/>
+                <expand macro="--horizon"/>
+                <expand macro="--group" label="Name of the new column" help="">
+                    <expand macro="filled"/>
+                </expand>
             </when>
         </conditional>
         <expand macro="preparation"/>
         <expand macro="layout"/>
+        <expand macro="more_omics_prep"/>
     </inputs>
     <outputs>
         <expand macro="result" name="prepared_matrix" file="matrix.tsv" label="Measurements"/>

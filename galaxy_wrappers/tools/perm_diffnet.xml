@@ -2,6 +2,7 @@
     <description>Test which edges differ between two groups</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -26,32 +27,27 @@
                 <option value="plain">Plain correlations</option>
             </param>
             <when value="fit">
-                <param argument="--fit" type="data" format="json" label="Network fit" help="From glasso-fit, run with the same files, groups, transform, filters and covariates."/>
+                <expand macro="--fit" optional="false"/>
             </when>
             <when value="penalty">
                 <expand macro="lambda"/>
             </when>
             <when value="plain">
-                <param argument="--association" type="select" label="Correlation">
-                    <option value="pearson" selected="true">Pearson's</option>
-                    <option value="spearman">Spearman's</option>
-                </param>
+                <expand macro="--association"/>
             </when>
         </conditional>
-        <param argument="--permutations" type="integer" value="1000" min="1" label="Permutations" help="More give finer p-values, and take longer in proportion."/>
+        <expand macro="--permutations"/>
         <expand macro="shards"/>
         <expand macro="adjustment"/>
-        <expand macro="as_published"/>
+        <expand macro="--as-published"/>
         <section name="permuting" title="How to permute">
-            <param argument="--null" type="select" optional="true" label="Shuffle">
-                <option value="labels">The group labels (the default)</option>
-                <option value="within-group">Each feature within its group (the paper's way; it calls too many edges)</option>
-            </param>
-            <expand macro="share" argument="--max-edge-p" label="Count edges with a p-value under this as candidates" help="If empty, 0.05."/>
-            <expand macro="seed"/>
+            <expand macro="--null"/>
+            <expand macro="--max-edge-p" label="Count edges with a p-value under this as candidates" help="If empty: 0.05."/>
+            <expand macro="--seed"/>
         </section>
         <expand macro="preparation"/>
         <expand macro="layout"/>
+        <expand macro="more_perm_diffnet"/>
     </inputs>
     <outputs>
         <expand macro="result" name="edges" file="edges.tsv" label="Edges">

@@ -2,6 +2,7 @@
     <description>Fit a survival model and judge it on new patients</description>
     <macros>
         <import>macros.xml</import>
+        <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
     <expand macro="runtime"/>
@@ -28,39 +29,37 @@
                     </param>
                     <when value="ranking">
                         <expand macro="ranking"/>
-                        <expand macro="top"/>
+                        <expand macro="--top"/>
                     </when>
                     <when value="all"/>
                 </conditional>
                 <expand macro="test_cohort"/>
                 <expand macro="adjustment"/>
-                <expand macro="as_published"/>
+                <expand macro="--as-published"/>
                 <section name="penalty" title="Penalty, refit and comparison">
                     <expand macro="folds"/>
-                    <param argument="--lambda-rule" type="select" label="Penalty">
-                        <option value="min" selected="true">The best in cross-validation</option>
-                        <option value="1se">The sparsest within a standard error of the best</option>
-                    </param>
-                    <expand macro="refit"/>
-                    <expand macro="random_sets"/>
-                    <expand macro="seed"/>
+                    <expand macro="--lambda-rule" help="If empty: the best."/>
+                    <expand macro="--refit"/>
+                    <expand macro="--random-sets"/>
+                    <expand macro="--seed"/>
                 </section>
                 <expand macro="preparation"/>
             </when>
             <when value="apply">
-                <param argument="--model" type="data" format="npz" label="Saved model" help="It transforms and filters the new samples as it did the old. Their survival need not be known."/>
-                <expand macro="absent_as_zero"/>
-                <expand macro="test_scale"/>
+                <expand macro="--model" label="Saved model" help="It transforms and filters the new samples as it did the old. Their survival need not be known." optional="false"/>
+                <expand macro="--absent-as-zero"/>
+                <expand macro="--test-scale"/>
                 <section name="renamed" title="Columns that have other names in this sheet">
-                    <expand macro="text" argument="--time" label="Column of survival times"/>
-                    <expand macro="text" argument="--event" label="Column that says whether the event happened"/>
-                    <expand macro="event_level"/>
-                    <expand macro="text" argument="--pair" label="Column that names each sample's subject"/>
-                    <expand macro="text" argument="--batch" label="Column of batches or sites"/>
+                    <expand macro="--time" help=""/>
+                    <expand macro="--event"/>
+                    <expand macro="--event-level"/>
+                    <expand macro="--pair" help=""/>
+                    <expand macro="--batch" help=""/>
                 </section>
             </when>
         </conditional>
         <expand macro="layout"/>
+        <expand macro="more_survival_eval"/>
     </inputs>
     <outputs>
         <expand macro="result" name="risk" file="risk.tsv" label="Risk scores"/>

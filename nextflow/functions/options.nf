@@ -1,6 +1,10 @@
-def schemaSections() {
+def pipelineSchema() {
     def schema = file("${moduleDir}/../nextflow_schema.json", glob: false)
-    return new groovy.json.JsonSlurper().parseText(schema.getText('UTF-8'))['$defs'].values()
+    return new groovy.json.JsonSlurper().parseText(schema.getText('UTF-8'))
+}
+
+def schemaSections() {
+    return pipelineSchema()['$defs'].values()
 }
 
 def schemaParameters() {

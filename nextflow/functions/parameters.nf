@@ -1,4 +1,4 @@
-include { schemaParameters ; schemaSections } from './options'
+include { pipelineSchema ; schemaParameters ; schemaSections } from './options'
 
 def helpText() {
     def sections = schemaSections().collect { section ->
@@ -101,17 +101,11 @@ def checkTogether(Map given) {
     if (given.contrasts && (given.group || given['case'] || given.control || given.horizon)) {
         error('The sheet of --contrasts names the groups. Leave out --group, --case, --control and --horizon.')
     }
-    if ((given.time || given.event || given.horizon) && !(given.time && given.event)) {
-        error('A survival study needs both --time and --event.')
+    def broken = pipelineSchema().combinations.find { rule ->
+        given[rule.option] && (given[rule.excludes] || (rule.needs && !rule.needs.any { name -> given[name] }))
     }
-    if (given.test_samples && !given.test_matrix) {
-        error("--test_samples needs --test_matrix, the test cohort's values.")
-    }
-    if (given.cv && given.test_matrix) {
-        error('Give either a test cohort or --cv: each judges the chain on its own.')
-    }
-    if (given.y_randomise && !given.cv && !given.test_matrix) {
-        error('--y_randomise needs samples to score on: give a test cohort, or --cv 5.')
+    if (broken) {
+        error(broken.message)
     }
     if (workflow.containerEngine in ['apptainer', 'singularity'] && given.image == schemaParameters().image['default']) {
         error('Apptainer cannot use an image that only Docker or podman holds. Give its SIF file with --image.')

@@ -82,7 +82,8 @@ def disagreements(executable, tool):
         if field not in purposes and ours not in (None, str(default).lower()):
             yield f"{flag}: default {ours}"
         elif ours is None and field.get("type") in ("integer", "float") and default is not None:
-            yield f"{flag}: default not shown"
+            if f"If empty: {default}." not in field.get("help"):
+                yield f"{flag}: default not shown"
         if field.get("type") == "select":
             for choice in field.iter("option"):
                 try:

@@ -7,9 +7,9 @@ import pytest
 
 from netmarker.chains import checkpoints
 from netmarker.errors import ConvergenceError
-from netmarker.indeed import networks
 from netmarker.indeed.permutation import PermutationTest
 from netmarker.simulate.scenarios import simulate
+from netmarker.solvers import glasso
 
 QUICK = {"permutations": 60, "no_report": True}
 
@@ -159,7 +159,7 @@ def test_a_solver_that_fails_leaves_no_result(cli, files, tmp_path, monkeypatch)
     def fail(*_):
         raise ConvergenceError("did not converge")
 
-    monkeypatch.setattr(networks, "graphical_lasso", fail)
+    monkeypatch.setattr(glasso, "graphical_lasso", fail)
     assert "did not converge" in cli(
         "indeed", **files[0], **QUICK, case="case", out=tmp_path / "out", status=1
     )

@@ -1,8 +1,7 @@
-"""The Nextflow modules and the schema name only options, defaults and outputs that the executables have."""
+"""The Nextflow modules name only the options and outputs that the executables have."""
 
 import json
 import re
-import runpy
 import tomllib
 from contextlib import chdir
 from fnmatch import filter as matching
@@ -18,7 +17,6 @@ from netmarker.cli.main import netmarker
 ROOT = Path(__file__).parents[2]
 PIPELINE = ROOT / "nextflow"
 MODULES = {path.parent.name: path.read_text() for path in sorted(PIPELINE.glob("modules/*/main.nf"))}
-SCHEMA = runpy.run_path(str(PIPELINE / "update_schema.py"))
 
 STUDY = "--matrix diffnet-simulate-0/matrix.tsv --samples diffnet-simulate-0/samples.tsv"
 COHORTS = f"{STUDY} --test-matrix diffnet-simulate-0/test-matrix.tsv"
@@ -36,7 +34,7 @@ RUNS = {
     "glasso-fit": [STUDY, f"{STUDY} --lambda 0.2"],
     "perm-diffnet": [NETWORKS, f"{NETWORKS} --shard 1/2"],
     "activity-score": [EDGES, f"{EDGES} --test-pvalues de-test-0/de.tsv"],
-    "kde-pairs": [f"{STUDY} --case case --splits 2"],
+    "kde-pairs": [f"{STUDY} --case case --splits 2", f"{COHORTS} --case case --splits 2 --write-features"],
     "l1-classify": [f"{RANKED} --case case", ENSEMBLE, f"{ENSEMBLE} --shard 1/2"],
     "survival-eval": [
         f"{RANKED} --time time --event event",
@@ -120,21 +118,6 @@ def test_the_executables_write_the_modules_outputs(tmp_path):
                 pattern,
             )
             assert optional or all(any(matching(files, each) for each in choices) for files in runs), pattern
-
-
-def test_the_schema_has_the_executables_types_and_defaults():
-    """Help texts may lag behind, and so may a new option."""
-
-    def parameters(schema):
-        return {
-            name: {key: value for key, value in entry.items() if key != "description"}
-            for section in schema["$defs"].values()
-            for name, entry in section["properties"].items()
-        }
-
-    kept = parameters(json.loads((PIPELINE / "nextflow_schema.json").read_bytes()))
-    current = parameters(SCHEMA["schema"]())
-    assert kept == {name: current.get(name) for name in kept}, "Run python nextflow/update_schema.py"
 
 
 def test_the_survival_subworkflow_selects_as_many_features_as_the_chain():

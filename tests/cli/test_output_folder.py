@@ -68,7 +68,7 @@ def used(first_runs, tmp_path):
 def test_a_users_file_is_refused_before_the_work(cli, first_runs, tmp_path, monkeypatch, job):
     command, options, _ = JOBS[job]
     names = [name for name in contents(first_runs(job)) if job != "report" or "/" not in name]
-    monkeypatch.setattr("netmarker.cli.invocation.Invocation.deliver", lambda *_: pytest.fail("it ran"))
+    monkeypatch.setattr("netmarker.steps.call.Call.deliver", lambda *_: pytest.fail("it ran"))
     for index, name in enumerate(names):
         (tmp_path / f"{index}/figures").mkdir(parents=True)
         (tmp_path / f"{index}" / name).write_text("mine")

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from netmarker.cli import progress
+from netmarker import progress
 
 
 @pytest.mark.parametrize(("seconds", "left", "hints"), [(0.5, "8 min", 0), (18, "5.0 h", 1)])

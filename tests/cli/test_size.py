@@ -94,7 +94,7 @@ def test_networks_that_cannot_fit_are_refused(cli, machine, wide, tmp_path, comm
         ("indeed", "chains.indeed.network_data", "Networks of 1,500 features will take very roughly 3.5 h."),
         (
             "jdinac",
-            "chains.jdinac.density_step",
+            "steps.kde_pairs.estimate_densities",
             "1,500 features in 120 samples will take very roughly 96 s.",
         ),
     ],
@@ -103,7 +103,7 @@ def test_a_long_run_is_announced_before_it_starts(
     cli, wide, monkeypatch, tmp_path, command, first_step, forecast
 ):
     clock = itertools.count(0, 0.5)
-    monkeypatch.setattr("netmarker.chains.forecast.thread_time", lambda: next(clock))
+    monkeypatch.setattr("netmarker.steps.forecast.thread_time", lambda: next(clock))
     monkeypatch.setattr(f"netmarker.{first_step}", stop)
     said = cli(command, **wide, threads=1, out=tmp_path / "out", status=130)
     assert forecast in said

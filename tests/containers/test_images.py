@@ -137,10 +137,7 @@ def test_a_memory_limit_lowers_the_thread_count():
 
 
 def test_the_default_thread_count_follows_a_cpu_limit():
-    probe = (
-        "from netmarker.cli.invocation import Invocation;"
-        "print(Invocation({'threads': None, 'quiet': True}, None).workers().threads)"
-    )
+    probe = "from netmarker.resources import cores; print(cores())"
     limited, free = (
         int(call(ENGINE, "run", *CONFINED, *limit, SUITE, "python", "-c", probe))
         for limit in (["--cpus=1"], [])

@@ -25,7 +25,10 @@ def test_no_label_overlaps_another_or_leaves_the_axes(length):
         axes.set_axis_off()
         settle(figure)
         label_points(
-            axes, points, np.full(60, 3), [f"g{index}_".ljust(length, "W") for index in range(60)], 10
+            axes,
+            np.column_stack([points, np.full(60, 3)]),
+            [f"g{index}_".ljust(length, "W") for index in range(60)],
+            10,
         )
         figure.canvas.draw()
         boxes = [text.get_window_extent() for text in axes.texts]
@@ -47,7 +50,7 @@ def test_long_names_become_letters_with_a_key():
 def test_thousands_of_edges_are_thinned_to_the_leaders_and_the_strongest():
     edges = pd.DataFrame(nx.gnm_random_graph(300, 3000, seed=1).edges, columns=["feature_a", "feature_b"])
     edges = edges.sample(frac=1, random_state=1, ignore_index=True).assign(level=1)
-    drawn = networks.drawn_edges(Graph(pd.DataFrame(index=range(300)), edges, {}, {}, "", "", [], 1, {}))
+    drawn = networks.drawn_edges(Graph(pd.DataFrame(index=range(300)), edges, "", []))
     nodes = {*drawn.feature_a, *drawn.feature_b}
     assert len(drawn) <= networks.MOST_EDGES
     assert set(range(10)) <= nodes
@@ -71,7 +74,7 @@ def test_scatter_plots_show_the_values_that_the_step_saw(cli, save, study, table
     )
     drawn = []
     monkeypatch.setattr(evidence, "PANELS", 1)
-    monkeypatch.setattr(evidence, "_lines", lambda _, values, is_case: drawn.append(values[is_case]))
+    monkeypatch.setattr(evidence, "fitted_lines", lambda _, values, is_case: drawn.append(values[is_case]))
     cli("diffnet-report", results=tmp_path / "run", **files, out=tmp_path / "report")
     edges = table(tmp_path / "run/edges.tsv").query("p_value < 0.05")
     pair = edges.loc[edges.delta.abs().idxmax(), ["feature_a", "feature_b"]]

@@ -163,7 +163,7 @@ def test_a_failing_report_does_not_lose_the_analysis(cli, cohorts, awkward, tmp_
     def fail(*_):
         raise MemoryError
 
-    monkeypatch.setattr("netmarker.chains.reporting.chain_report", fail)
+    monkeypatch.setattr("netmarker.steps.diffnet_report.Reporter.report", fail)
     cli("jdinac", **cohorts, case=awkward[1], splits=2, out=tmp_path, status=1)
     assert (tmp_path / "pair-edges.tsv").exists()
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from netmarker.report.findings import gather
-from netmarker.report.steps import SHOWN, folder_files, read_steps
+from netmarker.steps.findings import gather
+from netmarker.steps.loading import read_folder
 
 
 @pytest.fixture
@@ -104,12 +104,13 @@ def test_a_chain_checks_its_labels_first(cli, cohorts, awkward, tmp_path):
 def test_one_folder_for_each_step_in_any_order_with_only_the_shown_files(
     cli, cohorts, awkward, indeed, tmp_path
 ):
-    files = folder_files(indeed)
-    parts = [
-        {name: files[name] for name in (f"{executable}.json", *tables) if name in files}
-        for executable, tables in SHOWN.items()
-        if f"{executable}.json" in files
-    ]
+    parts = []
+    for step in read_folder(indeed):
+        parts.append(tmp_path / step.executable)
+        parts[-1].mkdir()
+        for name in (f"{step.executable}.json", *step.content):
+            shutil.copy(indeed / name, parts[-1])
+    assert not list(tmp_path.glob("*/*.npz"))
     cli(
         "de-test",
         matrix=cohorts["test_matrix"],
@@ -117,15 +118,15 @@ def test_one_folder_for_each_step_in_any_order_with_only_the_shown_files(
         case=awkward[1],
         out=tmp_path,
     )
-    apart = gather(
-        step for part in [folder_files(tmp_path), *parts[::-1], parts[0]] for step in read_steps(part)
-    )
+    apart = gather(step for part in [tmp_path, *parts[::-1], parts[0]] for step in read_folder(part))
     assert len(apart.steps) == 6
-    assert [step.digest for step in apart.steps] == [step.digest for step in gather(read_steps(files)).steps]
+    assert [step.digest for step in apart.steps] == [
+        step.digest for step in gather(read_folder(indeed)).steps
+    ]
 
 
 def test_chance_edges_need_only_the_record_of_the_shuffles(cli, cohorts, awkward, tmp_path):
     cli("jdinac", **cohorts, case=awkward[1], splits=2, y_randomise=1, no_report=True, out=tmp_path)
-    files = folder_files(tmp_path)
-    del files["jdinac.json"], files["dropped.tsv"]
-    assert len(gather(read_steps(files)).table("chance-edges.tsv")) == 2
+    for name in ("jdinac.json", "dropped.tsv"):
+        (tmp_path / name).unlink()
+    assert len(gather(read_folder(tmp_path)).steps[-1].chance_edges) == 2

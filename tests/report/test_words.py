@@ -1,34 +1,35 @@
 """The answers and the methods say what the records say, weak or strong."""
 
-import json
-
+import msgspec
 import pytest
 
-from netmarker.report.answers import answers, study_facts
-from netmarker.report.compose import compose
-from netmarker.report.findings import gather
-from netmarker.report.graphs import own_evidence
-from netmarker.report.methods import methods
 from netmarker.report.names import column_labels, name_features
-from netmarker.report.steps import folder_files, read_steps
+from netmarker.steps.de_test.section import own_evidence
+from netmarker.steps.diffnet_report.compose import compose, fill
+from netmarker.steps.draft import Draft
+from netmarker.steps.findings import gather
+from netmarker.steps.loading import read_folder
+from netmarker.steps.models import ModelResult, Rival
 
 
 def findings_of(folder, only=None, **changes):
-    """A folder's findings, with some keys of its records changed."""
-    files = folder_files(folder)
-    for executable, change in changes.items():
-        name = f"{executable.replace('_', '-')}.json"
-        record = json.loads(files[name])
-        for key, value in change.items():
-            record[key] = record[key] | value if isinstance(value, dict) else value
-        files[name] = json.dumps(record).encode()
-    return gather(step for step in read_steps(files) if only in (None, step.role))
+    """A folder's findings, with some keys of its results changed."""
+    steps = [step for step in read_folder(folder) if only in (None, step.role)]
+    for step in steps:
+        for key, value in changes.get(step.executable.replace("-", "_"), {}).items():
+            if key == "settings":
+                step.settings.update(value)
+            else:
+                setattr(step, key, msgspec.structs.replace(step.test, **value) if key == "test" else value)
+    return gather(steps)
+
+
+def draft_of(findings):
+    return fill(Draft(findings, name_features(findings.features, {}), None))
 
 
 def answer(findings, word):
-    (found,) = (
-        each for each in answers(findings, name_features(findings.features, {})) if word in each.question
-    )
+    (found,) = (each for part in draft_of(findings).parts for each in part.answers if word in each.question)
     return found
 
 
@@ -49,11 +50,13 @@ def test_whether_the_networks_differ(indeed, change, verdict, cautious):
 
 def test_each_of_the_records_sentences_stands_under_its_question(indeed):
     findings = findings_of(indeed)
-    said = findings.step("logistic-model")["summary"]
+    said = findings.find(ModelResult).summary()
     assert answer(findings, "predict").lines == said[1:-1]
     assert answer(findings, "beat").lines == said[-1:]
     assert said[0] not in answer(findings, "differ").lines
-    assert findings.step("activity-score")["summary"][0] not in answer(findings, "leading").lines
+    assert (
+        findings_of(indeed, "activity-score").steps[0].summary()[0] not in answer(findings, "leading").lines
+    )
 
 
 def test_a_ranking_alone_does_not_know_the_null(indeed):
@@ -86,13 +89,13 @@ def test_whether_the_model_predicts(indeed, auc, interval, start):
     ],
 )
 def test_whether_the_ranking_wins(indeed, p_value, random, verdict):
-    rows = [{"ranking": "p_value", "verdict": p_value}, {"ranking": "random", "verdict": random}]
-    assert answer(findings_of(indeed, l1_classify={"comparison": rows}), "beat").verdict == verdict
+    rows = [Rival("p_value", 0, [0, 0], p_value, auc=0.7), Rival("random", 0, [0, 0], random, auc=0.6)]
+    assert answer(findings_of(indeed, l1_classify={"rivals": rows}), "beat").verdict == verdict
 
 
 def test_training_samples_give_no_performance_figure(cli, cohorts, awkward, tmp_path):
     cli("l1-classify", matrix=cohorts["matrix"], samples=cohorts["samples"], case=awkward[1], out=tmp_path)
-    report = compose(findings_of(tmp_path), {})
+    report = compose(draft_of(findings_of(tmp_path)))
     assert [each.verdict for each in report.answers] == ["Not tested."]
     assert [chart.name for chart in report.charts] == ["logistic-model-penalty"]
     assert [table.name for table in report.tables] == ["logistic-model-terms"]
@@ -104,8 +107,8 @@ def test_methods_and_answers_follow_the_settings(cli, cohorts, awkward, tmp_path
     study = {name: cohorts[name] for name in ("matrix", "samples")}
     cli("indeed", **study, case=awkward[1], **options, no_report=True, out=tmp_path)
     findings = findings_of(tmp_path)
-    paragraphs, references = methods(findings)
-    text = " ".join(paragraphs)
+    report = compose(draft_of(findings))
+    text, references = " ".join(report.methods), report.references
     for phrase in ("The 6 features", "ranks", "Wilcoxon", "λ = 0.25", "seed 7", "q ≤ 0.2", "each of 2 folds"):
         assert phrase in text
     assert "20 permutations of each feature within its group" in text
@@ -114,13 +117,13 @@ def test_methods_and_answers_follow_the_settings(cli, cohorts, awkward, tmp_path
     predicts = answer(findings, "predict")
     assert predicts.verdict.startswith("Cross-validated only")
     assert not any("No performance figure" in line for line in predicts.lines)
-    assert dict(study_facts(findings))["Features in the networks"] == "6"
+    assert dict(report.sections[0].facts)["Features in the networks"] == "6"
 
 
 def test_an_empty_network_is_said_to_be_empty(cli, cohorts, awkward, tmp_path):
     study = {name: cohorts[name] for name in ("matrix", "samples")}
     cli("perm-diffnet", **study, case=awkward[1], lambda_=1, permutations=9, out=tmp_path)
-    report = compose(findings_of(tmp_path), {})
+    report = compose(draft_of(findings_of(tmp_path)))
     assert report.answers[0].tone == "no"
     assert "no differential network to draw" in report.sections[1].notes[0]
     assert report.sections[1].explorer is None
@@ -132,8 +135,8 @@ def test_an_empty_network_is_said_to_be_empty(cli, cohorts, awkward, tmp_path):
 def test_colours_give_the_direction_that_was_tested(cli, cohorts, awkward, tmp_path, case, start):
     study = {name: cohorts[name] for name in ("matrix", "samples")}
     cli("de-test", **study, test="anova", case=case and awkward[case], out=tmp_path)
-    findings = findings_of(tmp_path)
-    colours, key = own_evidence(findings, findings.table("de.tsv"))
+    (result,) = read_folder(tmp_path)
+    colours, key = own_evidence(result, result.table)
     assert key[colours[0]].startswith(start)
 
 

@@ -36,7 +36,7 @@ def test_spellings_of_events(study, cells):
 def test_ambiguous_events_need_their_level(study):
     study = with_columns(study, status=["2", "1"], censored=["0", "1"])
     for name, level in (("status", "2"), ("censored", "0")):
-        with pytest.raises(InputError, match="--event-level"):
+        with pytest.raises(InputError, match="`event_level`"):
             events(study, name, None)
         assert list(events(study, name, level)) == [1, 0]
 

@@ -111,7 +111,7 @@ def test_an_empty_sample_is_dropped():
 
 def test_too_many_cells_are_refused(monkeypatch):
     monkeypatch.setattr(preparing, "MAX_CELLS", 1000)
-    with pytest.raises(InputError, match="--top-variable"):
+    with pytest.raises(InputError, match="`top_variable`"):
         prepared(COUNTS)
 
 

@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from dataclasses import fields
 from pathlib import Path
 
 import anndata
@@ -17,7 +16,6 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from netmarker.cli.layout_options import OPTIONS
 from netmarker.errors import InputError
 from netmarker.settings import Layout
 from netmarker.study import convert
@@ -128,7 +126,7 @@ def test_layers(path):
     assert_the_study(read_study(path, None, Layout(layer="raw")))
     doubled = read_study(path, None, Layout(layer="doubled"))
     np.testing.assert_array_equal(doubled.block(np.arange(4)), 2 * VALUES[:, :2])
-    with pytest.raises(InputError, match="--layer one of 'X', 'doubled', 'raw'"):
+    with pytest.raises(InputError, match="`layer` one of 'X', 'doubled', 'raw'"):
         read_study(path, None, Layout(layer="counts"))
 
 
@@ -150,7 +148,7 @@ def test_worksheets(path):
         read_table(path)
     save_workbook(path, Raw=TABLE.assign(**{"7": 0}), Scaled=TABLE)
     for wanted in None, "Other":
-        with pytest.raises(InputError, match=r"--sheet one of.*'Raw', 'Scaled'"):
+        with pytest.raises(InputError, match=r"`sheet` one of.*'Raw', 'Scaled'"):
             read_study(path, None, Layout(sheet=wanted))
     assert_the_study(read_study(path, None, Layout(sheet="Scaled")))
 
@@ -212,10 +210,6 @@ def test_a_frame_is_checked():
         convert.from_frame(TABLE)
     with pytest.raises(InputError, match="no sample id in common"):
         convert.from_frame(convert.to_frame(STUDY), SAMPLES.reset_index())
-
-
-def test_each_setting_has_its_option():
-    assert [option.name for option in OPTIONS] == [field.name for field in fields(Layout)]
 
 
 def test_an_h5ad_compressed_with_zstd_is_read_by_a_fresh_process(tmp_path):

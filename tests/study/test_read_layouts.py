@@ -192,7 +192,7 @@ def test_several_quantities_for_each_sample(read):
     matrix = "".join("|".join(row) + "\n" for row in [names, *rows])
     sheet = "sample|group\nev-1|a\nev-10|b\n"
     for given in None, sheet:
-        with pytest.raises(InputError, match=r"--sample-prefix.*'LFQ intensity'"):
+        with pytest.raises(InputError, match=r"`sample_prefix`.*'LFQ intensity'"):
             read(matrix, given)
     assert values(read(matrix, sample_prefix="LFQ intensity")) == [[3, 3]] * 12
     raw = read(matrix, sheet, sample_prefix="LFQ intensity")
@@ -225,8 +225,8 @@ REFUSED = [
     (PLAIN.replace("4.25", "1e999"), SHEET, "is infinite"),
     (PLAIN.replace("4.25", "4,250"), SHEET, "'4,250' is not a number with a decimal point"),
     ("gene|s1|s2\ng1|1|x\ng2|2|y\n", SHEET, "row 'g1', column 's2': 'x'"),
-    ("gene|s1|s2\ng1|1,234|12\n", SHEET, "--decimal"),
-    ("gene;s1;s2\ng1;1.234;12\n", SHEET, "--decimal"),
+    ("gene|s1|s2\ng1|1,234|12\n", SHEET, "decimal='comma'"),
+    ("gene;s1;s2\ng1;1.234;12\n", SHEET, "decimal='comma'"),
     (PLAIN.replace("s2", "s1"), SHEET, "matrix.dat: duplicate sample ids 's1'"),
     (PLAIN, SHEET + "s1|b\n", "sheet.dat, column 'sample': duplicate sample ids 's1'"),
     (PLAIN, "sample|group\nx|a\ny|b\n", "such as 's1', 's2' or 'g1', 'g2', 'g3'; the sheet has 'x', 'y'"),
@@ -239,8 +239,8 @@ REFUSED = [
     (PLAIN, "sample|group\ns1|1,250\ns2|80\n", "column 'group': in '1,250'"),
     (PLAIN, "tube|mate|group\ns1|s2|a\ns2|s1|b\n", "both hold the matrix's ids"),
     (",g1,g2\n0,1,2\n1,3,4\n", ",tube,group\n0,s2,b\n1,s1,a\n", "no sample id in common"),
-    ("id|1|2\n1|5|6\n2|7|8\n", "sample|group\n1|a\n2|b\n", "--samples-in"),
-    ("name|Class|x|y\na|PC|1|2\nb|PE|3|4\n", None, "--samples-in"),
+    ("id|1|2\n1|5|6\n2|7|8\n", "sample|group\n1|a\n2|b\n", "samples_in='rows'"),
+    ("name|Class|x|y\na|PC|1|2\nb|PE|3|4\n", None, "samples_in='rows'"),
     ("sample|packs|arm|g1|g2\ns1|3|a|1|2\ns2|0|b|3|4\n", SHEET, "numbers in 'packs'"),
     (PLAIN.replace("g2", ""), SHEET, "line 3 has values but no id"),
     ("s1,s2,\ng1,1,2\ng2,3,4\n", None, "column 3 has values but no name"),
@@ -287,7 +287,7 @@ def test_an_option_that_names_nothing_is_refused(read, option, sheet):
 def test_a_table_past_the_limit_is_refused_from_its_start(read, monkeypatch):
     header, half = "gene" + "".join(f"|s{j}" for j in range(999)) + "\n", ("g" + "|10" * 999 + "\n") * 1500
     monkeypatch.setattr(files, "MAX_CELLS", 2_000_000)
-    with pytest.raises(InputError, match=r"more than 2,000,000 cells.*--top-variable"):
+    with pytest.raises(InputError, match=r"more than 2,000,000 cells.*`top_variable`"):
         # The short line, which comes before the limit, would be named if the reader got that far.
         read(header + half + "short|1\n" + half)
 

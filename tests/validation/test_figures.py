@@ -7,11 +7,12 @@ from sklearn import metrics
 
 from netmarker.settings import Design, Validation
 from netmarker.study.design import contrast, follow_up
-from netmarker.validation.classes import class_figures, youden_cutoff
-from netmarker.validation.comparison import compare_rankings
+from netmarker.validation.comparison import compare_rankings, random_sets
 from netmarker.validation.concordance import Truth, concordance, lead
 from netmarker.validation.linear import fit_linear
-from netmarker.validation.survival import survival_figures
+from netmarker.validation.outcomes import outcome_of
+from netmarker.validation.outcomes.groups import Groups, youden_cutoff
+from netmarker.validation.outcomes.survival import Survival, survival_metrics
 
 EVERYONE, EACH = np.ones(160, dtype=bool), np.arange(160)
 SURVIVAL = Design(time="time", event="event")
@@ -31,14 +32,12 @@ def fates(tied):
 
 
 def test_auc_agrees_with_proc(reference):
-    auc, (low, high) = concordance(
-        Truth.of_classes(EVERYONE, EACH < 80, EACH), np.array(reference["score"]), delong=True
-    )
+    auc, (low, high) = concordance(Truth.of_classes(EVERYONE, EACH < 80, EACH), np.array(reference["score"]))
     np.testing.assert_allclose([low, auc, high], reference["figures"]["auc"])
 
 
-def test_survival_figures_agree_with_r(fates, reference):
-    found, expected = survival_figures(fates, np.array(reference["score"]), 0.55), reference["figures"]
+def test_survival_metrics_agree_with_r(fates, reference):
+    found, expected = survival_metrics(fates, np.array(reference["score"]), 0.55), reference["figures"]
     for name in ("concordance", "hazard_ratio"):
         np.testing.assert_allclose(np.insert(found[f"{name}_interval"], 1, found[name]), expected[name], 1e-6)
     for name in ("logrank_p", "proportional_hazards_p"):
@@ -49,9 +48,9 @@ def test_survival_figures_agree_with_r(fates, reference):
 
 def test_refits_agree_with_r(tied, reference):
     x, settings = tied.values[:, [0, 2]], Validation(refit=True)
-    cox = fit_linear(x, follow_up(tied, replace(SURVIVAL, covariates=("age",))), settings)
+    cox = fit_linear(x, Survival.of(tied, replace(SURVIVAL, covariates=("age",))), settings)
     np.testing.assert_allclose(cox.coefficients[[1, 2, 0]], reference["figures"]["cox_refit"], atol=1e-5)
-    logistic = fit_linear(x, contrast(tied, Design(case="case", covariates=("age",))), settings)
+    logistic = fit_linear(x, Groups.of(tied, Design(case="case", covariates=("age",))), settings)
     found = [logistic.intercept, *logistic.coefficients[[1, 2, 0]]]
     np.testing.assert_allclose(found, reference["figures"]["logistic_refit"], atol=1e-6)
 
@@ -60,7 +59,8 @@ def test_a_refit_that_separates_keeps_the_penalised_model(study):
     groups, fates = contrast(study, Design(case="case")), follow_up(study, SURVIVAL)
     for cohort, marker in ((groups, study.values[:, 0] + 20 * groups.is_case), (fates, 1.0 * fates.event)):
         plain, asked = (
-            fit_linear(marker[:, None], cohort, Validation(refit=refit)) for refit in (False, True)
+            fit_linear(marker[:, None], outcome_of(cohort), Validation(refit=refit))
+            for refit in (False, True)
         )
         assert not asked.refitted
         assert "penalised model is kept" in asked.notes[0]
@@ -78,7 +78,7 @@ def test_the_lead_has_delongs_paired_variance(reference):
     second = first + np.random.default_rng(0).normal(size=160)
     wins = np.subtract(*((np.sign(each[is_case, None] - each[~is_case]) + 1) / 2 for each in (first, second)))
     error = np.sqrt((wins.mean(axis=0).var(ddof=1) + wins.mean(axis=1).var(ddof=1)) / 80)
-    difference, bounds = lead(Truth.of_classes(EVERYONE, is_case, EACH), first, second[None], delong=True)
+    difference, bounds = lead(Truth.of_classes(EVERYONE, is_case, EACH), first, second[None])
     assert difference == pytest.approx(wins.mean())
     assert bounds == pytest.approx(stats.t.interval(0.95, 79, difference, error))
 
@@ -90,7 +90,7 @@ def test_a_ranking_wins_only_by_a_clear_margin():
     sets, pool = {"activity": ["0"], "p_value": ["1"], "degree": ["2"]}, [str(i) for i in range(3, 60)]
     truth = Truth.of_classes(EVERYONE, EACH < 80, EACH)
     table, differences = compare_rankings(
-        sets, pool, lambda ids: noise[int(ids[0])], truth, "auc", Validation()
+        [*sets.items(), *random_sets(pool, 1, Validation())], lambda ids: noise[int(ids[0])], truth
     )
     assert [row["verdict"] for row in differences] == ["unclear", "worse", "better"]
     assert (table.ranking == "random").sum() == 20
@@ -102,7 +102,7 @@ def test_youdens_cutoff_lies_between_the_classes():
 
 def test_curves_agree_with_scikit_learn(reference):
     is_case, score = EACH < 80, np.array(reference["score"])
-    found = class_figures(Truth.of_classes(EVERYONE, is_case, EACH), score, 0.5)
+    found = Groups.metrics(Truth.of_classes(EVERYONE, is_case, EACH), score, 0.5)
     np.testing.assert_allclose(
         list(found["roc"].values()), metrics.roc_curve(is_case, score, drop_intermediate=False)[:2]
     )
@@ -115,10 +115,10 @@ def test_curves_agree_with_scikit_learn(reference):
 
 
 def test_separation_collinearity_and_times_of_zero_are_told(study, tied):
-    groups, x = contrast(study, Design(case="case")), study.values[:, :3]
+    groups, x = Groups.of(study, Design(case="case")), study.values[:, :3]
     assert fit_linear(x, groups, Validation()).notes == ()
     assert (
-        "separates" in fit_linear(x + 20 * groups.is_case[:, None] * [1, 0, 0], groups, Validation()).notes[0]
+        "separates" in fit_linear(x + 20 * groups.marked[:, None] * [1, 0, 0], groups, Validation()).notes[0]
     )
     assert "Collinear" in fit_linear(np.hstack([x, -x[:, :1]]), groups, Validation()).notes[0]
     assert "time of 0" in follow_up(tied, SURVIVAL).notes[0]
@@ -129,5 +129,5 @@ def test_one_poor_random_set_among_equals_is_no_lead():
     truth = Truth.of_classes(np.ones(100, dtype=bool), is_case, np.arange(100))
     rivals = np.zeros((20, 100))
     rivals[0] = np.random.default_rng(0).normal(size=100) - is_case
-    difference, (low, _) = lead(truth, np.zeros(100), rivals, delong=True)
+    difference, (low, _) = lead(truth, np.zeros(100), rivals)
     assert low < 0 < difference

@@ -3,9 +3,21 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from netmarker.keywords import with_keywords
+
 
 class InputError(ValueError):
-    """A fault in the input or options. The message names the place, the cause and the way out."""
+    """A fault in the input or options. The message names the place, the cause and the way out.
+
+    ``message`` names options by their flags, for the command line. As a string it names their keywords.
+    """
+
+    @property
+    def message(self) -> str:
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return with_keywords(self.message)
 
 
 class FolderError(InputError):

@@ -13,8 +13,8 @@ import numpy as np
 import scipy.linalg  # noqa: F401  (SciPy's own BLAS must be loaded before it can be limited)
 from threadpoolctl import ThreadpoolController
 
-from netmarker.allowed import Checked
 from netmarker.resources import free_memory
+from netmarker.settings import OPTIONS
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -55,7 +55,7 @@ def serial_blas() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Workers(Checked):
+class Workers:
     """How to run a method's tasks: on how many threads, who sees the progress, where state is kept.
 
     ``announce`` is told what lies ahead and about how many seconds it will take.
@@ -65,6 +65,9 @@ class Workers(Checked):
     progress: Progress = no_progress
     store: Store | None = None
     announce: Callable[[str, float], None] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "threads", OPTIONS["threads"].checked(self.threads))
 
     def within(self, task_bytes: int, shared_bytes: int = 0) -> "Workers":
         """On as many of the threads as fit in memory, if each needs this much beside what they share."""

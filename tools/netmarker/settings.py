@@ -1,103 +1,192 @@
-"""Every setting and its default. Light to import, so that the commands' help can show them."""
+"""Every option, once: its default, its help and the values that it takes. Light to import, for --help."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
-from netmarker.allowed import Checked
+import click
+from click import IntRange
+
+from netmarker.option import FILE, CommaList, Number, OneOf, Option, Settings, ShardNumber, Text, setting
+from netmarker.rules import ASSOCIATIONS
 
 SEED = 1
 FOLDS = 5
 CANDIDATE_P = 0.05
 SIGNIFICANT_Q = 0.1
 
+COLUMN, LEVEL, NAME = Text("COLUMN"), Text("LEVEL"), Text("NAME")
+COUNT, SHARE, POSITIVE = IntRange(min=1), Number(0, 1), Number(0, min_open=True)
+
+# Settings that several classes have.
+_seed = partial(setting, SEED, "The seed of every random draw.", IntRange(min=0), section="Running")
+_as_published = partial(
+    setting, False, "Make the paper's own choices the defaults. Other options still win.", section="Study"
+)
+_top = partial(setting, 50, "How many of a ranking's best features to use.", COUNT)
+_folds = partial(
+    setting,
+    None,
+    f"Folds for choosing the L1 penalty. Default: {FOLDS}, or fewer for a smaller group.",
+    IntRange(min=2),
+)
+_leave_one_out = partial(setting, False, "Choose it by leaving out one subject at a time instead.")
+_lambda_rule = partial(
+    setting,
+    help="The L1 penalty of least deviance, or the largest within a standard error of it.",
+    kind=OneOf("min 1se"),
+)
+_cutoff = partial(
+    setting,
+    "0.5",
+    "The probability above which a sample is called a case. Youden's comes from the training samples.",
+    OneOf("0.5 youden"),
+)
+_test_scale = partial(
+    setting,
+    None,
+    "Standardise new samples as the training cohort (the default), or on their own (another platform).",
+    OneOf("training cohort"),
+    section="Test cohort",
+)
+
 
 @dataclass(frozen=True)
-class Layout(Checked):
+class Layout(Settings):
     """What settles a matrix file that can be read in more than one way."""
 
-    sheet: str | None = None
-    layer: str | None = None
-    samples_in: str | None = None
-    id_column: str | None = None
-    sample_prefix: str | None = None
-    set_aside: str | None = None
-    decimal: str | None = None
+    section = "File layout"
+    sheet: str | None = setting(None, "The worksheet of a workbook that holds the matrix.", NAME)
+    layer: str | None = setting(None, "The layer of an h5ad file to read, or raw. Default: X.", NAME)
+    samples_in: str | None = setting(
+        None, "Where a table has its samples. Needed only where ids do not tell.", OneOf("columns rows")
+    )
+    id_column: str | None = setting(None, "The column of the matrix that holds the ids of its rows.", NAME)
+    sample_prefix: str | None = setting(
+        None, "Only columns whose names start with this are samples, such as 'LFQ intensity'.", Text("TEXT")
+    )
+    set_aside: str | None = setting(
+        None, "Rows or columns of the matrix that are annotations, and not measurements.", Text("A,B")
+    )
+    decimal: str | None = setting(
+        None, "The matrix's decimal mark, where numbers such as 1,234 leave it open.", OneOf("point comma")
+    )
 
 
 @dataclass(frozen=True)
-class Design(Checked):
+class Design(Settings):
     """Which columns of the sample sheet play which part."""
 
-    group: str = "group"
-    case: str | None = None
-    control: str | None = None
-    covariates: tuple[str, ...] = ()
-    pair: str | None = None
-    time: str | None = None
-    event: str | None = None
-    event_level: str | None = None
-    horizon: float | None = None
-    batch: str | None = None
+    section = "Study"
+    group: str = setting("group", "The column that holds the groups.", COLUMN)
+    case: str | None = setting(None, "The level of the case group.", LEVEL)
+    control: str | None = setting(None, "The level of the control group, if there are more than two.", LEVEL)
+    covariates: tuple[str, ...] = setting((), "Numeric or categorical columns to adjust for.", CommaList())
+    pair: str | None = setting(None, "The column of subjects, if some have several samples.", COLUMN)
+    time: str | None = setting(None, "The column of times to the event or to censoring.", COLUMN)
+    event: str | None = setting(None, "The column that says whether the event happened.", COLUMN)
+    event_level: str | None = setting(None, "Its value for an event, unless 1, yes, dead or the like.", LEVEL)
+    horizon: float | None = setting(
+        None, "Make the groups high_risk (an event by this time) and low_risk (followed past it).", POSITIVE
+    )
+    batch: str | None = setting(None, "The column of batches. They are taken out, and never predict.", COLUMN)
 
 
 @dataclass(frozen=True)
-class Recipe(Checked):
+class Recipe(Settings):
     """How a study is prepared. With the defaults every feature and value stays as it is."""
 
-    merge_duplicates: str | None = None
-    rank: str | None = None
-    sum_by: tuple[str, ...] = ()
-    zero_as_missing: bool = False
-    normalise: str | None = None
-    transform: str | None = None
-    max_missing: float | None = None
-    max_zeros: float | None = None
-    min_prevalence: float | None = None
-    min_variance: float | None = None
-    top_variable: int | None = None
-    impute: str | None = None
+    section = "Preparation"
+    merge_duplicates: str | None = setting(None, "Join features that share an id.", OneOf("sum mean max"))
+    rank: str | None = setting(
+        None, "Sum taxa to this rank.", OneOf("kingdom phylum class order family genus species")
+    )
+    sum_by: tuple[str, ...] = setting((), "Sum the cells that agree in these columns.", CommaList())
+    zero_as_missing: bool = setting(False, "Read a zero as not measured, as MaxQuant means it.")
+    normalise: str | None = setting(
+        None, "Even out samples by total, median or probabilistic quotient.", OneOf("total median pqn")
+    )
+    transform: str | None = setting(
+        None,
+        "For intensities log2, RNA-seq counts log-cpm, microbiomes clr. 'none' keeps raw values.",
+        OneOf("none log2 log-cpm clr rank-normal"),
+    )
+    max_missing: float | None = setting(None, "Drop features missing in over this share of samples.", SHARE)
+    max_zeros: float | None = setting(None, "Drop features with zeros in over this share of samples.", SHARE)
+    min_prevalence: float | None = setting(None, "Drop features found in under this share of samples.", SHARE)
+    min_variance: float | None = setting(None, "Drop features of less variance once transformed.", Number(0))
+    top_variable: int | None = setting(None, "Keep this many features, the most variable ones.", COUNT)
+    impute: str | None = setting(
+        None, "Fill each feature's gaps. Without it, each step has its own way.", OneOf("half-minimum median")
+    )
 
 
 @dataclass(frozen=True)
-class Expression(Checked):
-    """The test of each feature on its own. Without ``test``, the design decides."""
+class Expression(Settings):
+    """The test of each feature on its own."""
 
-    test: str | None = None
-    max_q: float = 0.05
-    min_selected: int | None = None
-    as_published: bool = False
+    section = "Single features"
+    test: str | None = setting(
+        None,
+        "A textbook test. By default the design decides, and the larger p-value of two tests is taken.",
+        OneOf("student welch paired wilcoxon anova linear logistic cox"),
+    )
+    max_q: float = setting(0.05, "Select features with a q-value of at most this.", SHARE)
+    min_selected: int | None = setting(
+        None, "Select at least this many. Default: 0, or 100 in a whole survival chain.", IntRange(min=0)
+    )
+    as_published: bool = _as_published()
 
 
 @dataclass(frozen=True)
-class Penalty(Checked):
+class Penalty(Settings):
     """The graphical lasso's λ: one for all groups, one for each, or none to cross-validate it."""
 
-    lambdas: tuple[float, ...] = ()
-    separate_lambdas: bool = False
-    seed: int = SEED
-    as_published: bool = False
+    section = "Networks"
+    lambdas: tuple[float, ...] = setting(
+        (),
+        "The graphical lasso's penalty, for both groups or for case and control.",
+        CommaList(POSITIVE, "X[,Y]"),
+        renamed="lambda",
+    )
+    separate_lambdas: bool = setting(False, "Keep each group's own cross-validated penalty.", published=True)
+    seed: int = _seed()
+    as_published: bool = _as_published()
 
 
 @dataclass(frozen=True)
-class Permutation(Checked):
+class Permutation(Settings):
     """The permutation test of edges."""
 
-    permutations: int = 1000
-    null: str = "labels"
-    association: str = "partial"
-    seed: int = SEED
-    as_published: bool = False
+    section = "Networks"
+    permutations: int = setting(1000, "How many permutations to make.", COUNT)
+    null: str = setting(
+        "labels",
+        "Permute group labels, or each feature within its group, which calls too many edges.",
+        OneOf("labels within-group"),
+        published="within-group",
+    )
+    association: str = setting("partial", "What an edge measures.", OneOf(" ".join(ASSOCIATIONS)))
+    seed: int = _seed()
+    as_published: bool = _as_published()
 
 
 @dataclass(frozen=True)
-class Activity(Checked):
-    """Which edges make neighbours, and how many features count as the top of a ranking.
+class Activity(Settings):
+    """Which edges make neighbours in a ranking. With both limits, ``max_edge_q`` decides."""
 
-    With neither limit, the significant edges do. With both, ``max_edge_q`` decides.
-    """
-
-    max_edge_p: float | None = None
-    max_edge_q: float | None = None
-    top: int = 50
+    section = "Ranking"
+    max_edge_p: float | None = setting(
+        None,
+        f"Edges with a p-value under this are candidates (default: {CANDIDATE_P}). If given, they make "
+        "neighbours in place of the significant edges.",
+        SHARE,
+        published=CANDIDATE_P,
+    )
+    max_edge_q: float | None = setting(
+        None, f"Edges with a q-value of at most this make neighbours. Default: {SIGNIFICANT_Q}.", SHARE
+    )
+    top: int = _top()
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -106,7 +195,6 @@ class Activity(Checked):
 
     @property
     def candidate_p(self) -> float:
-        """The p-value under which an edge is a candidate."""
         return CANDIDATE_P if self.max_edge_p is None else self.max_edge_p
 
     @property
@@ -115,27 +203,29 @@ class Activity(Checked):
 
 
 @dataclass(frozen=True)
-class Validation(Checked):
+class Validation(Settings):
     """The L1 model that is fitted on the training cohort and judged on the test cohort."""
 
-    top: int = Activity.top
-    folds: int | None = None
-    leave_one_out: bool = False
-    lambda_rule: str = "min"
-    refit: bool = False
-    cutoff: str = "0.5"
-    random_sets: int = 20
-    test_scale: str | None = None
-    seed: int = SEED
+    section = "Model"
+    top: int = _top()
+    folds: int | None = _folds()
+    leave_one_out: bool = _leave_one_out(published=True)
+    lambda_rule: str = _lambda_rule("min")
+    refit: bool = setting(False, "Refit the selected features with no penalty.", published=True)
+    cutoff: str = _cutoff()
+    random_sets: int = setting(20, "Random feature sets to compare a ranking with.", IntRange(min=0))
+    test_scale: str | None = _test_scale()
+    seed: int = _seed()
 
 
 @dataclass(frozen=True)
-class Repeats(Checked):
+class Repeats(Settings):
     """Repeats of a whole chain: inside folds, and on shuffled outcomes."""
 
-    cv: int | None = None
-    y_randomise: int = 0
-    seed: int = SEED
+    section = "Repeats"
+    cv: int | None = setting(None, "With no test cohort, repeat the chain in so many folds.", IntRange(min=2))
+    y_randomise: int = setting(0, "Repeat the whole chain this often on shuffled outcomes.", IntRange(min=0))
+    seed: int = _seed()
 
     @property
     def runs(self) -> int:
@@ -144,44 +234,141 @@ class Repeats(Checked):
 
 
 @dataclass(frozen=True)
-class Kernel(Checked):
+class Kernel(Settings):
     """JDINAC's pair densities: the splits, the smoothing, and how many pairs each split keeps."""
 
-    splits: int = 20
-    max_pairs: int = 1000
-    dependence_only: bool = False
-    bandwidth: float = 1.5
-    pseudo_count: float = 0.5
-    seed: int = SEED
+    section = "Densities"
+    splits: int = setting(20, "How many models to fit. Each random halving gives two.", IntRange(min=2))
+    max_pairs: int = setting(1000, "Each split keeps this many of the best pairs.", COUNT, published=10**9)
+    dependence_only: bool = setting(False, "Look only at how two features relate, not at their own levels.")
+    bandwidth: float = setting(
+        1.5, "The kernel's width, as a multiple of Silverman's rule.", Number(0.01, 100), published=1.0
+    )
+    pseudo_count: float = setting(
+        0.5,
+        "Add this many samples' kernel mass to both densities, to steady their ratio.",
+        Number(1e-3, 1e3),
+        published=0.001,
+    )
+    seed: int = _seed()
 
 
 @dataclass(frozen=True)
-class Selection(Checked):
+class Selection(Settings):
     """How each split's model chooses among its pairs."""
 
-    ridge: float = 0.3
-    folds: int | None = None
-    leave_one_out: bool = False
-    lambda_rule: str = "1se"
-    seed: int = SEED
+    section = "Model"
+    ridge: float = setting(
+        0.3,
+        "The share of the penalty that is squared, which lets similar pairs be selected together.",
+        Number(0, 1, max_open=True),
+        published=0.0,
+    )
+    folds: int | None = _folds()
+    leave_one_out: bool = _leave_one_out()
+    lambda_rule: str = _lambda_rule("1se", published="min")
+    seed: int = _seed()
 
 
 @dataclass(frozen=True)
-class Verdict(Checked):
-    """What is made of the splits' models. Without ``min_weight``, an edge needs a fifth of them."""
+class Verdict(Settings):
+    """What is made of the splits' models."""
 
-    min_weight: int | None = None
-    cutoff: str = Validation.cutoff
-    test_scale: str | None = None
+    section = "Model"
+    min_weight: int | None = setting(None, "The splits that must select an edge. Default: a fifth.", COUNT)
+    cutoff: str = _cutoff()
+    test_scale: str | None = _test_scale()
 
 
-PUBLISHED: dict[type, dict[str, object]] = {
-    Expression: {"as_published": True},
-    Penalty: {"as_published": True, "separate_lambdas": True},
-    Permutation: {"as_published": True, "null": "within-group"},
-    Activity: {"max_edge_p": CANDIDATE_P},
-    Validation: {"refit": True, "leave_one_out": True},
-    Kernel: {"bandwidth": 1.0, "pseudo_count": 0.001, "max_pairs": 10**9},
-    Selection: {"ridge": 0.0, "lambda_rule": "min"},
+@dataclass(frozen=True)
+class Scenario(Settings):
+    """A simulated study."""
+
+    section = "Simulation"
+    scenario: str = setting(
+        "rewired",
+        "What differs between the groups.",
+        OneOf(
+            "rewired null jdinac-1 jdinac-2 jdinac-3 jdinac-4 jdinac-exponential jdinac-variance "
+            "jdinac-outliers jdinac-unbalanced"
+        ),
+    )
+    n_features: int = setting(100, "How many features to draw.", IntRange(min=5))
+    n_per_group: int = setting(100, "How many samples each group of each cohort has.", IntRange(min=2))
+    seed: int = _seed()
+
+
+_file = partial(Option, None, kind=FILE)
+_OTHERS = {
+    "Study": {
+        "matrix": _file("The measurements: delimited text, xlsx, BIOM or h5ad.", required=True),
+        "samples": _file("The sample sheet. Not needed where the matrix carries it."),
+        "features": _file("Use only these feature ids, one on each line.", made_as="selected.txt"),
+        "names": Option((), "A name for each layer. Default: layer1, layer2.", CommaList()),
+    },
+    "Test cohort": {
+        "test_matrix": _file("The measurements of an independent cohort."),
+        "test_samples": _file("The test cohort's sample sheet."),
+    },
+    "Inputs": {
+        "fit": _file("glasso-fit.json, for its penalties.", made_as="glasso-fit.json"),
+        "edges": _file("edges.tsv from perm-diffnet.", required=True, made_as="edges.tsv"),
+        "diffnet": _file("perm-diffnet.json. Default: the one beside --edges.", made_as="perm-diffnet.json"),
+        "pvalues": _file("de.tsv, or a DESeq2, limma or edgeR table.", required=True, made_as="de.tsv"),
+        "test_pvalues": _file("Such a table from an independent cohort.", made_as="test-de.tsv de.tsv"),
+        "p_column": Option(None, "The column of p-values, if unusual. With no header, its number.", COLUMN),
+        "contrasts": _file("The sheet of contrasts: delimited text or xlsx.", required=True),
+        "results": Option(
+            (),
+            "A folder of results, from one step or a whole analysis. Repeatable.",
+            click.Path(exists=True, file_okay=False, path_type=Path),
+            required=True,
+            multiple=True,
+        ),
+    },
+    "Densities": {
+        "pairs": _file("Consider only these pairs: a table with two feature ids on each line."),
+        "write_features": Option(False, "Also write the pairs' cross-fitted log ratios, for other learners."),
+    },
+    "Model": {
+        "ranking": _file("ranking.tsv from activity-score. Default: every feature.", made_as="ranking.tsv"),
+        "densities": _file("densities.npz from kde-pairs: fit JDINAC's ensemble.", made_as="densities.npz"),
+        "products": Option(False, "Fit on the products of every two features (cPLR)."),
+        "model": _file("Apply this saved model to --matrix.", made_as="classifier.npz cox-model.npz"),
+        "absent_as_zero": Option(False, "With --model: a feature that --matrix lacks was not detected."),
+    },
+    "Shards": {
+        "shard": Option(None, "Do only part K of N, and write shard-K-of-N.npz.", ShardNumber()),
+        "merge": Option(
+            (),
+            "A shard, or a folder of them, to join into the results. Repeatable.",
+            click.Path(exists=True, path_type=Path),
+            made_as="shard-*.npz",
+            multiple=True,
+        ),
+    },
+    "Report": {
+        "annotations": _file("A table of feature ids and the names to show in their place."),
+        "label": Option(None, "The column of names, in that table or else in the matrix.", COLUMN),
+        "no_report": Option(False, "Write the steps' files only."),
+    },
+    "Running": {
+        "out": Option(
+            None,
+            "The folder for the results. It is made if need be.",
+            click.Path(file_okay=False, path_type=Path),
+        ),
+        "threads": Option(None, "The most threads to use, memory allowing. Default: all cores.", COUNT),
+        "force": Option(False, "Replace files in --out that this command did not write."),
+        "quiet": Option(False, "Print nothing but errors."),
+    },
 }
-"""The papers' own choices, where they differ from the defaults: ``Kernel(**PUBLISHED[Kernel])``."""
+OPTIONS = {
+    **{name: option for kind in Settings.__subclasses__()[::-1] for name, option in kind.options().items()},
+    **{
+        name: replace(option, name=name, section=section)
+        for section, options in _OTHERS.items()
+        for name, option in options.items()
+    },
+}
+"""All options by name: the settings, and the inputs and switches that belong to no settings class."""

@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process ACTIVITY_SCORE {
     tag "${meta.id}"
     label 'process_single'
@@ -50,9 +51,10 @@ process ACTIVITY_SCORE {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{ranking.tsv,network.graphml,activity-score.json}'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{ranking.tsv,network.graphml,replication.tsv,activity-score.json}
+    touch '${prefix}'/${files}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":

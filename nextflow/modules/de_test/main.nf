@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process DE_TEST {
     tag "${meta.id}"
     label 'process_single'
@@ -47,9 +48,10 @@ process DE_TEST {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{de.tsv,selected.txt,de-test.json}'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{de.tsv,selected.txt,de-test.json}
+    touch '${prefix}'/${files}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":

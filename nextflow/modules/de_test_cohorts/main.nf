@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process DE_TEST_COHORTS {
     tag "${meta.id}"
     label 'process_single'
@@ -14,6 +15,7 @@ process DE_TEST_COHORTS {
 
     output:
     tuple val(meta), path("${prefix}/de.tsv"), emit: de
+    tuple val(meta), path("${prefix}/selected.txt"), emit: selected
     tuple val(meta), path("${prefix}/test-de.tsv"), emit: test_de, optional: true
     tuple val(meta), path("${prefix}/de-test.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
@@ -27,6 +29,7 @@ process DE_TEST_COHORTS {
     def args = task.ext.args ?: ''
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
+    def test_matrix_arg = test_matrix ? "--test-matrix ${test_matrix}" : ''
     def test_samples_arg = test_samples ? "--test-samples ${test_samples}" : ''
     """
     cat > params.json <<'JSON'
@@ -37,7 +40,7 @@ process DE_TEST_COHORTS {
         --matrix ${matrix} \\
         ${samples_arg} \\
         ${features_arg} \\
-        --test-matrix ${test_matrix} \\
+        ${test_matrix_arg} \\
         ${test_samples_arg} \\
         --params params.json \\
         --threads ${task.cpus} \\
@@ -52,9 +55,10 @@ process DE_TEST_COHORTS {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{de.tsv,selected.txt,de-test.json}'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{de.tsv,test-de.tsv,de-test.json}
+    touch '${prefix}'/${files}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":

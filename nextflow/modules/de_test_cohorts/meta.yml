@@ -1,55 +1,65 @@
+# Written by `make generate`. Do not edit.
 name: de_test_cohorts
-description: Test each feature in the training cohort, and again in a test cohort that is prepared in the same way.
-keywords: [differential network, biomarker, omics]
+description: Test each feature on its own, for a difference between groups or an effect on survival.
+keywords:
+- differential network
+- biomarker
+- omics
 tools:
-  - netmarker:
-      description: Biomarkers from differential molecular networks.
-      licence: [MIT]
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
 input:
-  - - meta:
-        type: map
-        description: A map whose id names the study.
-    - matrix:
-        type: file
-        description: 'The measurements: delimited text, xlsx, BIOM or h5ad.'
-    - samples:
-        type: file
-        description: The sample sheet, or [] where the matrix carries it.
-    - features:
-        type: file
-        description: Feature ids to keep, one on each line, or [].
-    - test_matrix:
-        type: file
-        description: The test cohort's measurements.
-    - test_samples:
-        type: file
-        description: Its sample sheet, or [] where the matrix carries it.
-    - options:
-        type: string
-        description: Any other options of de-test, as one line of JSON.
-        example: '{"case": "tumour", "max_q": 0.01}'
+- - &id001
+    meta:
+      type: map
+      description: A map whose id names the study.
+  - matrix:
+      type: file
+      description: 'The measurements: delimited text, xlsx, BIOM or h5ad.'
+  - samples:
+      type: file
+      description: The sample sheet. Not needed where the matrix carries it. Or [].
+  - features:
+      type: file
+      description: Use only these feature ids, one on each line. Or [].
+  - test_matrix:
+      type: file
+      description: The measurements of an independent cohort. Or [].
+  - test_samples:
+      type: file
+      description: The test cohort's sample sheet. Or [].
+  - options:
+      type: string
+      description: Any other options of de-test, as one line of JSON.
 output:
   de:
-    - - meta: &meta {type: map, description: The meta map of the input.}
-      - ${prefix}/de.tsv:
-          type: file
-          description: Each feature's effect, p-value and q-value.
-  test_de:
-    - - meta: *meta
-      - ${prefix}/test-de.tsv:
-          type: file
-          description: The same for the test cohort, unless it has no outcomes or too few samples.
-  record:
-    - - meta: *meta
-      - ${prefix}/de-test.json:
-          type: file
-          description: The settings, the inputs' digests and the key figures.
-  results:
-    - - meta: *meta
-      - ${prefix}/*:
-          type: file
-          description: Every file that the task wrote.
-  versions:
-    - versions.yml:
+  - - *id001
+    - ${prefix}/de.tsv:
         type: file
-        description: The version of netmarker.
+        description: Each feature's effect, p-value and q-value.
+  selected:
+  - - *id001
+    - ${prefix}/selected.txt:
+        type: file
+        description: The ids of the selected features.
+  test_de:
+  - - *id001
+    - ${prefix}/test-de.tsv:
+        type: file
+        description: The same test in the test cohort.
+  record:
+  - - *id001
+    - ${prefix}/de-test.json:
+        type: file
+        description: The settings, the inputs' digests and the metrics.
+  results:
+  - - *id001
+    - ${prefix}/*:
+        type: file
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.

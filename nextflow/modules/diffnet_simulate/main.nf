@@ -1,10 +1,12 @@
+// Written by `make generate`. Do not edit.
 process DIFFNET_SIMULATE {
     tag "${meta.id}"
     label 'process_single'
     container 'netmarker:0.1.0'
 
     input:
-    tuple val(meta), val(options)
+    tuple val(meta),
+        val(options)
 
     output:
     tuple val(meta), path("${prefix}/matrix.tsv"), emit: matrix
@@ -41,9 +43,10 @@ process DIFFNET_SIMULATE {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{matrix.tsv,samples.tsv,test-matrix.tsv,test-samples.tsv,truth.tsv,diffnet-simulate.json}'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{matrix.tsv,samples.tsv,test-matrix.tsv,test-samples.tsv,truth.tsv,diffnet-simulate.json}
+    touch '${prefix}'/${files}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":

@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process GLASSO_FIT {
     tag "${meta.id}"
     label 'process_medium'
@@ -47,9 +48,10 @@ process GLASSO_FIT {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{networks.tsv,lambda-cv.tsv,glasso-fit.json}'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{networks.tsv,lambda-cv.tsv,glasso-fit.json}
+    touch '${prefix}'/${files}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":

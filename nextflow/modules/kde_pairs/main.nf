@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process KDE_PAIRS {
     tag "${meta.id}"
     label 'process_medium'
@@ -16,6 +17,8 @@ process KDE_PAIRS {
     output:
     tuple val(meta), path("${prefix}/densities.npz"), emit: densities
     tuple val(meta), path("${prefix}/pairs.tsv"), emit: pairs
+    tuple val(meta), path("${prefix}/pair-features.tsv"), emit: pair_features, optional: true
+    tuple val(meta), path("${prefix}/test-pair-features.tsv"), emit: test_pair_features, optional: true
     tuple val(meta), path("${prefix}/kde-pairs.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
     path 'versions.yml', emit: versions
@@ -56,9 +59,10 @@ process KDE_PAIRS {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{densities.npz,pairs.tsv,kde-pairs.json}'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{densities.npz,pairs.tsv,kde-pairs.json}
+    touch '${prefix}'/${files}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":

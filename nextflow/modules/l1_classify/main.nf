@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process L1_CLASSIFY {
     tag "${meta.id}${shard ? ' ' + shard : ''}"
     label 'process_medium'

@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process PERM_DIFFNET {
     tag "${meta.id}${shard ? ' ' + shard : ''}"
     label 'process_medium'

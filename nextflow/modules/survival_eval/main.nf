@@ -1,3 +1,4 @@
+// Written by `make generate`. Do not edit.
 process SURVIVAL_EVAL {
     tag "${meta.id}"
     label 'process_medium'
@@ -16,7 +17,7 @@ process SURVIVAL_EVAL {
 
     output:
     tuple val(meta), path("${prefix}/cox-model.npz"), emit: model, optional: true
-    tuple val(meta), path("${prefix}/cox.tsv"), emit: coefficients, optional: true
+    tuple val(meta), path("${prefix}/cox.tsv"), emit: coefficients
     tuple val(meta), path("${prefix}/risk.tsv"), emit: risk
     tuple val(meta), path("${prefix}/survival-comparison.tsv"), emit: comparison, optional: true
     tuple val(meta), path("${prefix}/survival-eval.json"), emit: record
@@ -61,9 +62,10 @@ process SURVIVAL_EVAL {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{cox-model.npz,cox.tsv,risk.tsv,survival-eval.json}'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{cox-model.npz,cox.tsv,risk.tsv,survival-comparison.tsv,survival-eval.json}
+    touch '${prefix}'/${files}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":

@@ -1,1 +1,1 @@
-"""The two whole analyses: their steps in order, nested cross-validation, resuming."""
+"""The two whole analyses as steps in order, with their repeats and their resuming."""

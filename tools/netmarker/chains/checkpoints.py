@@ -9,8 +9,8 @@ from pathlib import Path
 from netmarker import __version__
 from netmarker.errors import InputError
 from netmarker.parallel import State
-from netmarker.results.archive import pack, read_archive
-from netmarker.results.record import Provenance, digest
+from netmarker.storage.archive import pack, read_archive
+from netmarker.storage.record import Provenance, digest
 
 SECONDS_BETWEEN_SAVES = 2.0
 MAX_SAVING_SHARE = 0.02
@@ -32,7 +32,7 @@ class Checkpoints:
         # What is absent, or was damaged by a power cut, is simply done again.
         with suppress(FileNotFoundError, InputError):
             archive = read_archive(self.folder / self._name(label), _OWNER)
-            return archive.record["done"], archive.content(kind, "a checkpoint")
+            return archive.record["done"], archive.content("a checkpoint", kind)
         return None
 
     def save(self, label: str, done: int, state: object, *, finished: bool) -> None:

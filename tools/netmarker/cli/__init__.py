@@ -1,1 +1,1 @@
-"""One short module per executable. Each imports its work only when it runs, so --help is quick."""
+"""The command line, built from the list of commands. A command's work is imported only when it runs."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.special import ndtri_exp
 
 from netmarker.errors import counted
 from netmarker.indeed.expression import direction
+from netmarker.rules import RANKINGS
 from netmarker.settings import CANDIDATE_P, Activity
 from netmarker.validation.comparison import top_sets
 
@@ -19,14 +21,10 @@ _OVERLAPPING = ("activity", "p_value", "degree")
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """``table`` has a row for each feature, best first. ``edges`` are those that made neighbours.
-
-    ``expression`` is the table of single features' tests that it rests on.
-    """
+    """``table`` has a row for each feature, best first. ``edges`` are those that made neighbours."""
 
     table: pd.DataFrame
     edges: pd.DataFrame
-    expression: pd.DataFrame
     notes: tuple[str, ...]
 
 
@@ -52,8 +50,7 @@ def rank_features(
     takes every edge with p < 0.05, most of which are chance. Its ranking is kept as published_rank, and the
     ranking by degree counts its edges too.
 
-    Equal scores are ordered by p-value and then id; equal degrees by id alone, so that the ranking by
-    degree owes nothing to the p-values.
+    Equal scores are ordered by p-value and then id.
 
     Examples
     --------
@@ -67,39 +64,43 @@ def rank_features(
     own = expression.reindex(sorted({*features, *tested}))
     # In logs, so that a p-value that underflowed to 0 keeps a finite z.
     z = -ndtri_exp(np.log(own.p_value.fillna(1).clip(lower=np.finfo(float).tiny) / 2)) + 0.0
-    de_rank, z_of = own.p_value.rank(method="first", na_option="bottom").astype(int), z.to_dict()
+    p_rank, z_of = own.p_value.rank(method="first", na_option="bottom"), z.to_dict()
 
     def scored(joining: pd.DataFrame) -> pd.DataFrame:
         graph = nx.from_pandas_edgelist(joining, "feature_a", "feature_b")
         graph.add_nodes_from(own.index)
         neighbours = [sorted(graph[feature]) for feature in own.index]
         score = z + [sum(z_of[other] for other in others) for others in neighbours]
-        rank = np.argsort(np.lexsort((de_rank, -score.round(10)))) + 1
+        rank = np.argsort(np.lexsort((p_rank, -score.round(10)))) + 1
         degree = list(map(len, neighbours))
         return pd.DataFrame({"rank": rank, "score": score, "degree": degree, "neighbours": neighbours})
 
     candidates = edges[edges.p_value < settings.candidate_p] if "p_value" in edges else None
     chosen = candidates if settings.max_edge_q is None else edges[edges.q_value <= settings.max_edge_q]
     ours = scored(chosen)
-    degree = ours.degree if candidates is None else scored(candidates).degree
+    evidence = SimpleNamespace(own=own, chosen=ours, candidates=ours, published=None)
+    if candidates is not None:
+        evidence.candidates, evidence.published = (
+            scored(candidates),
+            scored(edges[edges.p_value < CANDIDATE_P]),
+        )
+    ranks = {rule.column: rule.rank(evidence) for rule in RANKINGS.values()}
     columns = {
         "feature": own.index,
-        "rank": ours["rank"],
+        "rank": None,
         "activity_score": ours.score,
         "p_value": own.p_value,
         "z": z,
         "degree": ours.degree,
-        "de_rank": de_rank,
-        "degree_rank": degree.rank(method="first", ascending=False).astype(int),
+        "de_rank": None,
+        "degree_rank": None,
         "neighbours": ours.neighbours,
         "effect": own.get("effect", np.nan),
-    }
-    if candidates is not None:
-        columns["published_rank"] = scored(edges[edges.p_value < CANDIDATE_P])["rank"]
+    } | {column: rank.astype(int) for column, rank in ranks.items() if rank is not None}
     table = pd.DataFrame(columns).sort_values("rank").reset_index(drop=True)
     unknown = table.p_value.isna().sum()
     notes = [f"Took |z| as 0 for {counted(unknown, 'feature')} with no p-value."] if unknown else []
-    return Ranking(table, chosen, expression, tuple(notes))
+    return Ranking(table, chosen, tuple(notes))
 
 
 def overlaps(table: pd.DataFrame, top: int, among: Collection[str] | None = None) -> dict[str, int]:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats, Ints
-from netmarker.indeed.standardise import NetworkData, correlation
+from netmarker.indeed.standardise import NetworkData
 from netmarker.parallel import SERIAL, Workers
-from netmarker.solvers.glasso import graphical_lasso
+from netmarker.rules import ASSOCIATIONS
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +34,11 @@ class Network:
 
 
 def fit_network(values: Floats, penalty: float, association: str = "partial") -> Network:
-    """Sparse partial correlations or, with no use for the penalty, the plain correlations of all pairs."""
-    matrix = correlation(values)
-    if association == "partial":
-        return Network(*graphical_lasso(matrix, penalty).edges())
+    """One group's edges by an edge statistic. One that is not sparse makes every pair an edge."""
+    statistic = ASSOCIATIONS[association]
+    if statistic.sparse:
+        return Network(*statistic.measure(values, penalty))
+    matrix = statistic.measure(values, penalty)
     keys = np.flatnonzero(~np.tri(len(matrix), dtype=bool))
     return Network(keys, matrix.ravel()[keys])
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError
-from netmarker.indeed.standardise import NetworkData, correlation
+from netmarker.indeed.standardise import NetworkData
 from netmarker.parallel import SERIAL, Workers, no_progress, serial_blas, stream
 from netmarker.settings import Penalty
-from netmarker.solvers.glasso import TOLERANCE, graphical_lasso
+from netmarker.solvers.glasso import TOLERANCE, correlation, graphical_lasso
 from netmarker.study.folds import assign_folds
 
 FOLDS = 5

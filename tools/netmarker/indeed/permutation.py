@@ -16,6 +16,7 @@ from netmarker.indeed.null import LabelNull
 from netmarker.indeed.standardise import NetworkData, require_network_size
 from netmarker.indeed.tally import Observed, Tally
 from netmarker.parallel import SERIAL, Workers, serial_blas, stream
+from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import Permutation
 
 MAX_DENSE_FEATURES = 5_000
@@ -62,11 +63,13 @@ class PermutationTest:
     def __init__(
         self, data: NetworkData, lambdas: dict[str, float], settings: Permutation, workers: Workers = SERIAL
     ) -> None:
-        if settings.association != "partial":
+        statistic = ASSOCIATIONS[settings.association]
+        if not statistic.sparse:
             require_network_size(len(data.features), MAX_DENSE_FEATURES)
-        if settings.association == "spearman":
+        if statistic.ranked:
             data = data.ranked()
-        self._data, self._settings, self._workers = data, settings, workers
+        self.data, self.settings, self._workers = data, settings, workers
+        self.lambdas = lambdas
         self._lambdas = [lambdas.get(level, 0.0) for level in data.contrast.levels]
         self._groups = [data.of_group(0), data.of_group(1)]
         with serial_blas():
@@ -94,14 +97,14 @@ class PermutationTest:
         return self._workers.accumulate(self._permute, indices, operator.add, empty, "Permutations")
 
     def _permute(self, index: int) -> Tally:
-        rng = stream(self._settings.seed, "permutation", index)
+        rng = stream(self.settings.seed, "permutation", index)
         if self._null:
             is_case = self._listed[index] if self._listed else self._null.relabelling.draw(rng)
             groups = self._null.draw(is_case, rng)
         else:
             groups = [rng.permuted(values, axis=0) for values in self._groups]
         case, control = (
-            fit_network(values, penalty, self._settings.association)
+            fit_network(values, penalty, self.settings.association)
             for values, penalty in zip(groups, self._lambdas, strict=True)
         )
         return self._observed.count(case - control)
@@ -109,7 +112,7 @@ class PermutationTest:
     def join(self, tallies: Iterable[Tally]) -> DifferentialNetwork:
         """The result from all shards' counts."""
         keys, delta = self._observed.delta.keys, self._observed.delta.weights
-        pairs = math.comb(len(self._data.features), 2)
+        pairs = math.comb(len(self.data.features), 2)
         total = sum((tally.on(keys, pairs) for tally in tallies), Tally.empty(keys))
         case, control = self._case.at(keys), self._control.at(keys)
         # Expected false discoveries over discoveries at each |delta|, then the least at any lower threshold.
@@ -120,7 +123,7 @@ class PermutationTest:
         kinds = [control == 0, case == 0, case * control < 0, np.abs(case) > np.abs(control)]
         edges = pd.DataFrame(
             {
-                **pair_ids(keys, self._data.features),
+                **pair_ids(keys, self.data.features),
                 "pcor_case": case,
                 "pcor_control": control,
                 "delta": delta,

@@ -30,6 +30,7 @@ class NetworkData:
     values: Floats
     left_out: dict[str, str]
     notes: tuple[str, ...]
+    censored: bool
 
     def of_group(self, index: int) -> Floats:
         return np.asarray(self.values[self.used.group == index])
@@ -105,9 +106,8 @@ def network_data(contrast: Contrast, *, as_published: bool = False) -> NetworkDa
         )
     if gaps:
         notes.append(f"Filled {counted(gaps, 'missing value')} with the group's mean, for the networks.")
-    return NetworkData(
-        contrast, used, list(ids[kept]), np.ascontiguousarray(values[:, kept]), left_out, tuple(notes)
-    )
+    values = np.ascontiguousarray(values[:, kept])
+    return NetworkData(contrast, used, list(ids[kept]), values, left_out, tuple(notes), floored > 0)
 
 
 def _comparable_samples(contrast: Contrast) -> Contrast:
@@ -187,12 +187,3 @@ def _robust_scale(residuals: Floats, subjects: Ints) -> Floats:
     parts = [np.maximum(np.sqrt(np.abs(part)).mean(axis=0) ** 2, overall / 10) for part in (means, within)]
     share = len(sizes) / len(subjects)
     return np.asarray(parts[0] ** share * parts[1] ** (1 - share))
-
-
-def correlation(rows: Floats) -> Floats:
-    """The correlation matrix of rows that need no centring. A feature of zeros stands alone."""
-    length = np.sqrt(np.einsum("ij,ij->j", rows, rows))
-    unit = rows / np.where(length > 1e-10, length, np.inf)
-    matrix: Floats = unit.T @ unit
-    np.fill_diagonal(matrix, 1)
-    return matrix

@@ -1,12 +1,10 @@
 """Classifiers on pairs as they are saved: JDINAC's ensemble, and the cross-product model beside it."""
 
 import math
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError
@@ -15,53 +13,35 @@ from netmarker.jdinac.pairs import name_pairs
 from netmarker.jdinac.screening import all_pairs
 from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Validation
-from netmarker.study.design import Contrast
-from netmarker.validation.classes import Evaluation, choose_cutoff, judge_classes
-from netmarker.validation.linear import LinearFit, fit_linear
-from netmarker.validation.preprocessor import NewSamples, Preprocessor
+from netmarker.study.study import Study
+from netmarker.validation.cohorts import TrainAndTest
+from netmarker.validation.linear import fit_linear
+from netmarker.validation.model import Model, Validated, linear_score
+from netmarker.validation.outcomes.base import Outcome
 
 MAX_PRODUCTS = 50_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class PairClassifier(ABC):
-    """What both models hold. Their pairs are numbered within ``features``, which are standardised."""
-
-    intake: Preprocessor
-    features: tuple[str, ...]
-    cutoff: float
-
-    @abstractmethod
-    def predict(self, new: NewSamples, workers: Workers = SERIAL) -> Floats:
-        """Each new sample's probability of being a case."""
-
-    def judge(
-        self, train: tuple[Contrast, Floats] | None, new: NewSamples | None, workers: Workers = SERIAL
-    ) -> Evaluation:
-        """Tabulate the training samples' probabilities as given, and predict and judge the new ones."""
-        new = new and new.for_model(self.features)
-        test = None if new is None else (new, self.predict(new, workers))
-        return judge_classes(self.intake.design, self.cutoff, train, test)
-
-    def _terms(self, pairs: Ints, coefficients: Floats) -> pd.DataFrame:
-        covariates = [term for covariate in self.intake.coding for term in covariate.terms]
-        named = name_pairs(self.features, pairs)
-        terms = pd.DataFrame(
-            {
-                "feature": [*covariates, *(f"{a} × {b}" for a, b in named.to_numpy())],
-                "coefficient": coefficients,
-                "kind": ["covariate"] * len(covariates) + ["pair"] * len(pairs),
-            }
-        ).join(named.set_axis(named.index + len(covariates)))
-        return terms.iloc[np.lexsort((-np.abs(coefficients), terms.kind == "covariate"))]
+def _terms(model: Model, pairs: Ints, coefficients: Floats) -> pd.DataFrame:
+    """``pairs`` are numbered within the model's features."""
+    covariates, named = model.covariate_terms, name_pairs(model.features, pairs)
+    terms = pd.DataFrame(
+        {
+            "feature": [*covariates, *(f"{a} × {b}" for a, b in named.to_numpy())],
+            "coefficient": coefficients,
+            "kind": ["covariate"] * len(covariates) + ["pair"] * len(pairs),
+        }
+    ).join(named.set_axis(named.index + len(covariates)))
+    return terms.iloc[np.lexsort((-np.abs(coefficients), terms.kind == "covariate"))]
 
 
-@dataclass(frozen=True, eq=False)
-class DensityClassifier(PairClassifier):
+@dataclass(frozen=True, eq=False, repr=False)
+class DensityClassifier(Model):
+    kind = "jdinac"
     ensemble: Ensemble
 
-    def predict(self, new: NewSamples, workers: Workers = SERIAL) -> Floats:
-        return self.ensemble.probabilities(new.study.values_of(self.features), new.covariates, workers)
+    def predict(self, standardised: Study, covariates: Floats, workers: Workers = SERIAL) -> Floats:
+        return self.ensemble.probabilities(standardised.values_of(self.features), covariates, workers)
 
     def coefficients(self) -> pd.DataFrame:
         """Each term's mean coefficient over the splits. A pair's is per unit of its log ratio."""
@@ -70,45 +50,37 @@ class DensityClassifier(PairClassifier):
         free = len(models[0].coefficients) - len(models[0].split.pairs)
         of_pairs = np.bincount(place.ravel(), np.concatenate([m.coefficients[free:] for m in models]))
         of_covariates = np.sum([m.coefficients[:free] for m in models], axis=0)
-        return self._terms(pairs, np.append(of_covariates, of_pairs) / len(models))
+        return _terms(self, pairs, np.append(of_covariates, of_pairs) / len(models))
 
 
-@dataclass(frozen=True, eq=False)
-class ProductClassifier(PairClassifier):
+@dataclass(frozen=True, eq=False, repr=False)
+class ProductClassifier(Model):
     """``weights`` are for the covariates' terms, then the pairs' products."""
 
+    kind = "products"
     pairs: Ints
     intercept: float
     weights: Floats
 
-    def predict(self, new: NewSamples, workers: Workers = SERIAL) -> Floats:
-        x = np.ascontiguousarray(
-            np.hstack([new.covariates, _products(new.study.values_of(self.features), self.pairs)])
-        )
-        return np.asarray(expit(self.intercept + (x * self.weights).sum(axis=1)))
+    def predict(self, standardised: Study, covariates: Floats, workers: Workers = SERIAL) -> Floats:
+        products = _products(standardised.values_of(self.features), self.pairs)
+        return self.outcome.link(linear_score(self.intercept, self.weights, covariates, products))
+
+    @property
+    def reported_intercept(self) -> float:
+        return self.intercept
 
     def coefficients(self) -> pd.DataFrame:
-        return self._terms(self.pairs, self.weights)
+        return _terms(self, self.pairs, self.weights)
 
 
 def _products(values: Floats, pairs: Ints) -> Floats:
     return values[:, pairs[:, 0]] * values[:, pairs[:, 1]]
 
 
-def density_classifier(
-    contrast: Contrast, intake: Preprocessor, ensemble: Ensemble, cutoff: str
-) -> DensityClassifier:
-    """The ensemble with no more of the training values than its selected pairs need."""
-    used, narrow = ensemble.narrowed()
-    features = tuple(contrast.study.features.index[used])
-    return DensityClassifier(intake, features, choose_cutoff(cutoff, contrast, ensemble.held_out()), narrow)
-
-
-def fit_products(
-    contrast: Contrast, intake: Preprocessor, settings: Validation
-) -> tuple[ProductClassifier, LinearFit]:
+def fit_products(outcome: Outcome, cohorts: TrainAndTest, settings: Validation) -> Validated:
     """L1 logistic regression on the product of every two standardised features: cPLR in Ji et al. (2017)."""
-    samples, features = contrast.study.values.shape
+    samples, features = cohorts.train.values.shape
     if features < 2:
         raise InputError("--products needs two features that vary between samples, and the study has one.")
     if samples * math.comb(features, 2) > MAX_PRODUCTS:
@@ -117,15 +89,15 @@ def fit_products(
             f"--top-variable {math.isqrt(2 * MAX_PRODUCTS // samples)} or fewer, or use netmarker jdinac."
         )
     pairs = all_pairs(features)
-    fit = fit_linear(_products(contrast.study.values, pairs), contrast, settings)
-    fixed, free = np.split(fit.coefficients, [contrast.covariates.shape[1]])
-    used = np.unique(pairs[free != 0])
-    classifier = ProductClassifier(
-        intake,
-        tuple(contrast.study.features.index[used]),
-        choose_cutoff(settings.cutoff, contrast, expit(fit.held_out)),
+    fit = fit_linear(_products(cohorts.train.values, pairs), outcome, settings)
+    fixed, free = np.split(fit.coefficients, [outcome.cohort.covariates.shape[1]])
+    used, held_out = np.unique(pairs[free != 0]), outcome.link(fit.held_out)
+    model = ProductClassifier(
+        cohorts.intake,
+        tuple(cohorts.train.features.index[used]),
+        outcome.cutoff(settings.cutoff, held_out),
         np.searchsorted(used, pairs[free != 0]),
         fit.intercept,
         np.append(fixed, free[free != 0]),
     )
-    return classifier, fit
+    return Validated(model, fit, len(pairs), model.evaluate(cohorts.test, outcome.training_rows(held_out)))

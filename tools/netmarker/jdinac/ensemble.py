@@ -87,7 +87,7 @@ class Ensemble:
         return np.asarray(np.mean(list(workers.map(predict, self.models)), axis=0))
 
     def held_out(self) -> Floats:
-        """The training samples' mean inner out-of-fold probability: for a cut-off, not for a figure."""
+        """The training samples' mean inner out-of-fold probability: for a cut-off, not for a metric."""
         total = np.zeros(len(self.values))
         for model in self.models:
             total[~model.split.in_density] += model.held_out
@@ -106,14 +106,14 @@ class Ensemble:
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class SplitModels:
     """The models of some splits, by the split's number."""
 
     indices: tuple[int, ...] = ()
     models: tuple[SplitModel, ...] = ()
 
-    def __add__(self, other: "Fitted") -> "Fitted":
-        return Fitted(self.indices + other.indices, self.models + other.models)
+    def __add__(self, other: "SplitModels") -> "SplitModels":
+        return SplitModels(self.indices + other.indices, self.models + other.models)
 
 
 def fit_splits(
@@ -122,19 +122,19 @@ def fit_splits(
     selection: Selection,
     workers: Workers = SERIAL,
     shard: tuple[int, int] = (1, 1),
-) -> Fitted:
+) -> SplitModels:
     """The models of one shard's splits. Each is the same whichever others are fitted with it."""
 
-    def fit(index: int) -> Fitted:
-        return Fitted((index,), (fit_split(contrast, densities, index, selection),))
+    def fit(index: int) -> SplitModels:
+        return SplitModels((index,), (fit_split(contrast, densities, index, selection),))
 
     indices = range(shard[0] - 1, len(densities.splits), shard[1])
-    return workers.accumulate(fit, indices, operator.add, Fitted(), "Models")
+    return workers.accumulate(fit, indices, operator.add, SplitModels(), "Models")
 
 
-def join_splits(contrast: Contrast, kernel: Kernel, parts: Iterable[Fitted]) -> Ensemble:
+def join_splits(contrast: Contrast, kernel: Kernel, parts: Iterable[SplitModels]) -> Ensemble:
     """The ensemble of all shards' models."""
-    whole = sum(parts, Fitted())
+    whole = sum(parts, SplitModels())
     models = tuple(whole.models[place] for place in np.argsort(whole.indices))
     return Ensemble(kernel, contrast.study.values, contrast.is_case, models)
 

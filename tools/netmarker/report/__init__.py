@@ -1,1 +1,1 @@
-"""The report: one content, written as a page, a PDF, a workbook and figures."""
+"""The report as a page, a PDF, a workbook and figures, from the parts that the steps give it."""

@@ -1,7 +1,8 @@
 """What a report holds, whatever it is written as. Every string is plain text."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -14,6 +15,21 @@ class Answer:
     verdict: str
     tone: Tone
     lines: list[str]
+
+
+class Work(NamedTuple):
+    """A publication, as it is cited in the text and as it is listed."""
+
+    citation: str
+    reference: str
+
+
+class Plot(NamedTuple):
+    """A figure that is yet to be drawn. ``draw`` gives a Matplotlib figure and its caption."""
+
+    name: str
+    title: str
+    draw: Callable[[], tuple[Any, str]]
 
 
 @dataclass(frozen=True)
@@ -38,6 +54,35 @@ class Table:
     caption: str
     rows: pd.DataFrame
     headings: dict[str, str]
+
+
+@dataclass(eq=False)
+class Part:
+    """What one step adds to a section. A ``supporting`` part comes after the others."""
+
+    section: str
+    supporting: bool = False
+    answers: list[Answer] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    explorer: dict[str, Any] | None = None
+    tables: list[Table] = field(default_factory=list)
+
+    def answer(self, question: str, verdict: str, tone: Tone, lines: list[str]) -> None:
+        self.answers.append(
+            Answer(question, verdict, tone, [line.replace("q <= ", "q ≤ ") for line in lines])
+        )
+
+    def plot(self, name: str, title: str, draw: Callable[..., tuple[Any, str]], *arguments: Any) -> None:
+        self.plots.append(Plot(name, title, lambda: draw(*arguments)))
+
+    def table(
+        self, name: str, title: str, caption: str, rows: pd.DataFrame | None, headings: dict[str, str]
+    ) -> None:
+        """Add a table, unless it is absent or empty. A heading is passed over if its column is absent."""
+        if rows is not None and not rows.empty:
+            shown = {column: heading for column, heading in headings.items() if column in rows}
+            self.tables.append(Table(name, title, caption, rows, shown))
 
 
 @dataclass(frozen=True, eq=False)

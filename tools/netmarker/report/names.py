@@ -4,12 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from netmarker.errors import InputError, listing, suggestion
-from netmarker.study.readers import MISSING, read_table
+from netmarker.storage.record import Source
+from netmarker.storage.tables import text_table
+from netmarker.study.readers import MISSING
 
 LONGEST = 36
 """Characters in a name that is drawn in a figure."""
@@ -61,22 +62,22 @@ def name_features(features: Collection[str], labels: Mapping[str, str]) -> Names
     for feature, name in full.items():
         sharing[shortened(name)].append(feature)
     short = {
-        feature: name + f" #{number}" * (len(group) > 1)
+        feature: f"{name} #{number}" if len(group) > 1 else name
         for name, group in sharing.items()
         for number, feature in enumerate(group, 1)
     }
     return Names(full, short, any(feature in labels for feature in features))
 
 
-def read_labels(path: Path, column: str | None, features: Collection[str]) -> dict[str, str]:
+def read_labels(path: Source, column: str | None, features: Collection[str]) -> dict[str, str]:
     """Labels from a table. Its ids are in whichever other column holds most of the ``features``."""
-    table = read_table(path)
+    table = text_table(path)
     if column is not None:
         _require_column(table, column, path.name)
     matches = {name: table[name][table[name].isin(features)].nunique() for name in table if name != column}
     if not any(matches.values()):
         raise InputError(
-            f"{path.name}: no column{' beside the labels' * bool(column)} has the study's features "
+            f"{path.name}: no column{' beside the labels' if column else ''} has the study's features "
             f"({listing(features, 3)}). Both need the same kind of id."
         )
     table = table.set_index(max(matches, key=lambda name: matches[name]))

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 from matplotlib import get_data_path
 from reportlab import platypus, rl_config
-from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
@@ -127,7 +127,9 @@ def _table(table: Table, number: int) -> list[Any]:
     spare = min((_WIDTH - sum(widths)) / len(widths), 25)
     cells = [
         [
-            _text(cell, _style(size, _PLAIN if index else _BOLD, alignment=TA_RIGHT * is_number))
+            _text(
+                cell, _style(size, _PLAIN if index else _BOLD, alignment=TA_RIGHT if is_number else TA_LEFT)
+            )
             for cell, is_number in zip(row, numeric, strict=True)
         ]
         for index, row in enumerate(rows)
@@ -143,6 +145,6 @@ def _table(table: Table, number: int) -> list[Any]:
     more = f" These are the first {TOP_ROWS} of {len(table.rows):,} rows; see results.xlsx."
     return [
         _text(f"Table {number}. {table.title}", _TITLE),
-        _text(table.caption + more * (len(table.rows) > TOP_ROWS), _SMALL),
+        _text(table.caption + (more if len(table.rows) > TOP_ROWS else ""), _SMALL),
         platypus.Table(cells, [width + spare for width in widths], style=style, hAlign="LEFT"),
     ]

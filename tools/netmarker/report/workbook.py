@@ -47,7 +47,7 @@ def _sheet_name(table: Table) -> str:
 
 def _about(table: Table) -> str:
     cut = f" Only the first {MOST_ROWS:,} of {len(table.rows):,} rows are here; the .tsv file has all."
-    return f"{table.title}. {table.caption}{cut * (len(table.rows) > MOST_ROWS)}"
+    return f"{table.title}. {table.caption}{cut if len(table.rows) > MOST_ROWS else ''}"
 
 
 def _fill(sheet: Any, rows: pd.DataFrame, styles: dict[str, Any]) -> None:
@@ -71,7 +71,7 @@ def _write(sheet: Any, row: int, column: int, cell: Any, text_style: Any) -> Non
         sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:], text_style)
     elif isinstance(cell, str):
         sheet.write_string(row, column, cell, text_style)
-    elif cell is not pd.NA and math.isfinite(cell):
+    elif not pd.isna(cell) and math.isfinite(cell):
         sheet.write_number(row, column, cell)
     elif not pd.isna(cell):
         sheet.write_string(row, column, str(cell))

@@ -51,6 +51,15 @@ class GlassoFit:
         return -2 * float(np.log(factor.diagonal(), dtype=np.float64).sum())
 
 
+def correlation(rows: Floats) -> Floats:
+    """The correlation matrix of rows that need no centring. A feature of zeros stands alone."""
+    length = np.sqrt(np.einsum("ij,ij->j", rows, rows))
+    unit = rows / np.where(length > 1e-10, length, np.inf)
+    matrix: Floats = unit.T @ unit
+    np.fill_diagonal(matrix, 1)
+    return matrix
+
+
 def graphical_lasso(correlation: Floats, penalty: float, *, tolerance: float = TOLERANCE) -> GlassoFit:
     """Minimise tr(SΘ) − log det Θ + λ Σ|θij| over precision matrices Θ.
 

@@ -1,6 +1,6 @@
 """Join features or samples: repeated ids, the taxa of a rank, the cells of a donor."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from netmarker.allowed import checked
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError, listing, suggestion
-from netmarker.settings import Recipe
+from netmarker.settings import OPTIONS, Recipe
 from netmarker.study.lineages import RANKS, Lineage, cut_at, lineages_of, parents_of
 from netmarker.study.readers import files
+from netmarker.study.readers.cells import as_text
 from netmarker.study.study import RawStudy
 
 BLOCK_CELLS = 4_000_000
@@ -38,7 +38,7 @@ class _Derived:
 
 
 def aggregated(raw: RawStudy, recipe: Recipe) -> RawStudy:
-    """The study with the rows or cells joined that the recipe says are one, unless that was done before."""
+    """The study with its duplicates, taxa or cells merged as the recipe asks, unless that is done."""
     if raw.aggregated:
         return raw
     if recipe.merge_duplicates:
@@ -59,12 +59,24 @@ def with_zeros(raw: RawStudy, features: Sequence[str]) -> RawStudy:
     return _derived(raw, lambda values: np.pad(values, ((0, 0), (0, len(absent)))), listed, note)
 
 
+def with_annotations(raw: RawStudy, columns: Collection[str]) -> RawStudy:
+    """The study with those features that have these columns' names moved to its sample sheet."""
+    moved = raw.features.index.isin(columns)
+    if not moved.any():
+        return raw
+    cells = np.vstack([raw.block(block)[:, moved] for block in _blocks(len(raw.samples), len(moved))])
+    found = as_text(pd.DataFrame(cells, raw.samples.index, raw.features.index[moved]))
+    raw = replace(raw, samples=raw.samples.join(found.drop(columns=raw.samples.columns, errors="ignore")))
+    note = f"Set aside {listing(found.columns)}, as options name them as columns of the sample sheet."
+    return _derived(raw, lambda values: values[:, ~moved], raw.features[~moved], note)
+
+
 def merge_duplicates(raw: RawStudy, how: str) -> RawStudy:
     """One feature for each id: in each sample the ``sum``, ``mean`` or ``max`` of the values present.
 
     An annotation is kept where the merged features agree on it.
     """
-    checked("merge_duplicates", how)
+    OPTIONS["merge_duplicates"].checked(how)
     target, ids = pd.factorize(raw.features.index)
     if len(ids) == len(target):
         return raw
@@ -94,7 +106,7 @@ def collapse_rank(raw: RawStudy, rank: str) -> RawStudy:
     ``...;unassigned``, which keeps each sample's total. Where a table stacks all ranks, as
     MetaPhlAn's does, a taxon's own row is used and its descendants are not counted again.
     """
-    checked("rank", rank)
+    OPTIONS["rank"].checked(rank)
     lineages, from_ids = lineages_of(raw.features)
     depth = RANKS.index(rank)
     if not any(len(lineage) > depth and lineage[depth] for lineage in lineages):

@@ -12,7 +12,7 @@ from netmarker.study.study import RawStudy
 
 
 def choose_features(raw: RawStudy, scale: Normaliser, wanted: Collection[str] | None) -> dict[str, str]:
-    """Why each feature goes that does."""
+    """The reason for each dropped feature."""
     recipe, ids = scale.recipe, pd.Index(scale.features)
     reasons = pd.Series("", index=ids)
 

@@ -39,7 +39,7 @@ class FittedRecipe:
         return self.finish(self.measure(raw), own_ranks=own_ranks)
 
     def measure(self, raw: RawStudy) -> Study:
-        """The first part of that: their values, with gaps not yet filled and no ranks taken."""
+        """New samples normalised and transformed, with their gaps not yet filled and no ranks taken."""
         raw = aggregated(raw, self.scale.recipe)
         require_unique_features(raw)
         if not raw.features.index.isin(self.features).any():
@@ -60,7 +60,7 @@ class FittedRecipe:
 
 @dataclass(frozen=True, eq=False)
 class PreparedStudy:
-    """A prepared study, how to repeat that, why each dropped feature and sample went, and notes to show."""
+    """A prepared study, the means to prepare others alike, and the reason for each dropped id."""
 
     study: Study
     preparation: FittedRecipe
@@ -72,7 +72,7 @@ class PreparedStudy:
 def prepare(
     source: RawStudy | Study, recipe: Recipe, features: Collection[str] | None = None
 ) -> PreparedStudy:
-    """Join what is one, normalise and transform on all features, then choose features, then fill gaps.
+    """Merge rows or cells, normalise and transform all features, then choose features and fill gaps.
 
     Parameters
     ----------

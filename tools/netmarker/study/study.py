@@ -10,9 +10,10 @@ from scipy import sparse
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError, listing
+from netmarker.settings import Layout
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
     """Dense values with a row for each sample and a column for each feature; NaN is missing.
 
@@ -27,6 +28,9 @@ class Study:
     zeros: Bools | None = None
     sheet: str = "the sample sheet"
     on_scale: bool = False
+
+    def __repr__(self) -> str:
+        return _described(self)
 
     @property
     def sample_ids(self) -> list[str]:
@@ -66,6 +70,15 @@ class Study:
 
 
 @dataclass(frozen=True, eq=False)
+class Origin:
+    """The digests of the files that a study was read from, the layout, and the sample sheet as it was."""
+
+    digests: dict[str, str]
+    layout: Layout
+    samples: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class RawStudy:
     """A study as it was read, which may be too large to hold dense.
 
@@ -84,6 +97,14 @@ class RawStudy:
     notes: tuple[str, ...] = ()
     aggregated: bool = False
     on_scale: bool = False
+    origin: Origin | None = None
+
+    def __repr__(self) -> str:
+        return _described(self)
+
+    @property
+    def values(self) -> Floats:
+        return self.block(np.arange(len(self.rows)))
 
     def block(self, samples: Ints) -> Floats:
         """A dense copy of some samples' values."""
@@ -92,3 +113,10 @@ class RawStudy:
 
     def take_samples(self, samples: Ints | Bools) -> Self:
         return replace(self, rows=self.rows[samples], samples=self.samples.iloc[samples])
+
+
+def _described(study: Study | RawStudy) -> str:
+    columns = listing(study.samples.columns, 10) or "none"
+    return (
+        f"Study of {len(study.samples):,} samples and {len(study.features):,} features. Columns: {columns}."
+    )

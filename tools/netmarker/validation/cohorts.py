@@ -1,6 +1,6 @@
 """Bringing the training and the test cohort to a model, with nothing learnt from the test cohort."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -17,13 +17,18 @@ from netmarker.study.study import RawStudy, Study
 from netmarker.study.transforms import constant, mostly_missing
 from netmarker.validation.leaks import Fingerprints, digests
 from netmarker.validation.linear import covariate_weights
+from netmarker.validation.outcomes import outcome_of
+from netmarker.validation.outcomes.base import Outcome
 from netmarker.validation.preprocessor import NewSamples, Preprocessor
 from netmarker.validation.standardiser import Standardiser
 
 
 @dataclass(frozen=True, eq=False)
 class TrainAndTest:
-    """``train`` and ``test.study`` are standardised and have the same features: a model's candidates."""
+    """``train`` and ``test.study`` are standardised and have the same features: a model's candidates.
+
+    ``notes`` are on the training cohort.
+    """
 
     intake: Preprocessor
     train: Study
@@ -43,7 +48,8 @@ def align_cohorts(
     test = test and aggregated(test, preparation.scale.recipe)
     usable = np.ones(len(study.features), dtype=bool)
     tested = study.features.index.isin(study.feature_ids if test is None else test.features.index)
-    on_off = _on_off(cohort)
+    outcome = outcome_of(cohort)
+    on_off = _on_off(outcome)
     batches = columns.batch_labels(study, design.batch) if design.batch else None
     flat = [constant(study.values[cohort.batches == batch]) for batch in np.unique(cohort.batches)]
     for reason, mask in (
@@ -65,26 +71,25 @@ def align_cohorts(
         )
     if gaps := int(np.isnan(study.values[:, ~on_off[usable]]).sum()):
         notes.append(f"Filled {counted(gaps, 'missing value')} with the training median, for the model.")
-    if isinstance(cohort, Contrast):
-        design = replace(design, case=cohort.levels[0], control=cohort.levels[1])
+    design = outcome.resolved(design)
     scaling, seen = Standardiser.learn(study, on_off_ids, batches), tuple(sorted(digests(study.sample_ids)))
     fingerprints = Fingerprints.learn(study, scaling, design.pair, cohort.subjects)
     intake = Preprocessor(
-        preparation, scaling, cohort.coding, design, seen, covariate_weights(cohort), fingerprints
+        preparation, scaling, cohort.coding, design, seen, covariate_weights(outcome), fingerprints
     )
     train = scaling.apply(study, "training", batches=batches)
     if test is None:
         return TrainAndTest(intake, train, None, tuple(notes))
     new = intake.admit(test, scaling.features, test_scale)
     _require_independent(new.shared, test.name)
-    return TrainAndTest(intake, train, new, (*notes, *new.notes))
+    return TrainAndTest(intake, train, new, tuple(notes))
 
 
-def _on_off(cohort: Contrast | FollowUp) -> Bools:
+def _on_off(outcome: Outcome) -> Bools:
     """The features whose detection clearly differs between the groups, or with having an event."""
+    cohort, inside = outcome.cohort, outcome.marked
     detected = ~np.isnan(cohort.study.values)
     found = sometimes_detected(detected)
-    inside = cohort.is_case if isinstance(cohort, Contrast) else cohort.event
     _, first = np.unique(2 * cohort.subjects + inside, return_index=True)
     p = fisher_p(detected[first][:, found], inside[first])
     found[found] = (p <= 0.005) & (benjamini_hochberg(p) <= 0.05)

@@ -26,12 +26,17 @@ class Truth:
     time: Floats
     event: Bools
     subjects: Ints
+    two_classes: bool = False
     strata: Ints | None = None
 
     @classmethod
     def of_classes(cls, rows: Bools, is_case: Bools, subjects: Ints) -> "Truth":
         """Cases as events that come before every control."""
-        return cls(rows, np.where(is_case, 0.0, 1.0), is_case, subjects)
+        return cls(rows, np.where(is_case, 0.0, 1.0), is_case, subjects, True)
+
+    @property
+    def metric(self) -> str:
+        return "auc" if self.two_classes else "concordance"
 
     def within(self, batches: Ints, corrected: Bools) -> "Truth":
         """Compare within batches, so that a batch cannot pass for a prediction.
@@ -76,7 +81,7 @@ class Truth:
         return min(len(np.unique(self.subjects[side > 0])) for side in self.partners)
 
 
-def _estimate(truth: Truth, score: Floats, delong: bool) -> tuple[float, Floats]:
+def _estimate(truth: Truth, score: Floats) -> tuple[float, Floats]:
     """The share of comparable pairs in the right order (ties ½), and each subject's influence on it."""
     score, right = score[truth.rows], np.zeros(len(truth.time))
     for block, later in truth.pairs():
@@ -86,19 +91,19 @@ def _estimate(truth: Truth, score: Floats, delong: bool) -> tuple[float, Floats]
             right[block] += np.count_nonzero(ordered, axis=1) / 2
     value = float(right.sum() / (2 * truth.pair_count))
     influence = (right - value * truth.partners.sum(axis=0)) / truth.pair_count
-    if delong:
+    if truth.two_classes:
         alike = np.where(truth.event, truth.event.sum(), (~truth.event).sum())
         influence *= np.sqrt(alike / np.maximum(alike - 1, 1))
     return value, np.bincount(truth.subjects, influence).astype(np.float64)
 
 
-def concordance(truth: Truth, score: Floats, *, delong: bool = False) -> tuple[float, list[float]]:
+def concordance(truth: Truth, score: Floats) -> tuple[float, list[float]]:
     """The share of comparable pairs in the right order, and its 95% interval.
 
     Notes
     -----
-    The variance is the infinitesimal jackknife's, as in R's ``survival::concordance``. For two classes,
-    ``delong`` adds each class's n / (n − 1), which gives that of DeLong et al. (1988), Biometrics 44,
+    The variance is the infinitesimal jackknife's, as in R's ``survival::concordance``. For two classes it has
+    each class's factor n / (n − 1), which gives that of DeLong et al. (1988), Biometrics 44,
     837-845. A subject's samples count as one. That variance is too small where a class is small or the order
     nearly perfect, and there the interval is widened to hold the score interval too.
 
@@ -108,7 +113,7 @@ def concordance(truth: Truth, score: Floats, *, delong: bool = False) -> tuple[f
     >>> concordance(truth, np.array([4.0, 2, 3, 1]))[0]
     0.75
     """
-    value, influence = _estimate(truth, score, delong)
+    value, influence = _estimate(truth, score)
     margin = Z_95 * float(np.linalg.norm(influence))
     low, high = max(value - margin, 0.0), min(value + margin, 1.0)
     if truth.smaller_class < LARGE_CLASS or 2 * truth.smaller_class * min(value, 1 - value) < 3:
@@ -136,14 +141,14 @@ def score_interval(truth: Truth, value: float, inflation: float = 1.0) -> list[f
     return [float(inside[0]), float(inside[-1])]
 
 
-def lead(truth: Truth, score: Floats, rivals: Floats, *, delong: bool = False) -> tuple[float, list[float]]:
+def lead(truth: Truth, score: Floats, rivals: Floats) -> tuple[float, list[float]]:
     """How far a score's concordance exceeds the mean of its rivals', with a paired 95% interval.
 
     The interval uses DeLong's paired variance and Student's t for the smaller class. With too few subjects
     in that class it is −1 to 1. Several rivals are a random sample, whose own variance is added.
     """
-    value, influence = _estimate(truth, score, delong)
-    values, influences = zip(*(_estimate(truth, rival, delong) for rival in rivals), strict=True)
+    value, influence = _estimate(truth, score)
+    values, influences = zip(*(_estimate(truth, rival) for rival in rivals), strict=True)
     difference = value - float(np.mean(values))
     if truth.smaller_class < MIN_TO_COMPARE:
         return difference, [-1.0, 1.0]
@@ -165,13 +170,13 @@ def lead_over_folds(differences: list[float]) -> dict[str, float]:
     return {"estimate": mean, "low": low, "high": high}
 
 
-def added_value(truth: Truth, score: Floats, baseline: Floats | None, *, delong: bool) -> dict[str, object]:
+def added_value(truth: Truth, score: Floats, baseline: Floats | None) -> dict[str, object]:
     """The concordance of the covariates alone, if a model has any, and what its features add."""
     if baseline is None:
         return {}
-    estimate, (low, high) = lead(truth, score, baseline[None], delong=delong)
+    estimate, (low, high) = lead(truth, score, baseline[None])
     added = {"estimate": estimate, "low": low, "high": high}
-    return {"baseline": _estimate(truth, baseline, delong)[0], "added": added}
+    return {"baseline": _estimate(truth, baseline)[0], "added": added}
 
 
 def metric_name(metric: str) -> str:

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from netmarker.allowed import checked
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError, counted, listing
-from netmarker.settings import Design
+from netmarker.settings import OPTIONS, Design
 from netmarker.study import columns
 from netmarker.study.aggregate import aggregated
 from netmarker.study.covariates import Covariate, encode, has_covariates
@@ -47,11 +46,11 @@ class NewSamples(Cohort):
     corrected: Bools
     baseline: Floats | None
 
-    def truth(self, known: Bools, time: Floats, event: Bools) -> Truth:
+    def truth(self, known: Bools, time: Floats, event: Bools, *, two_classes: bool = False) -> Truth:
         """The outcomes that may judge a model, from those of ``everyone``: known, and of unseen patients."""
         sound = self.reasons.isna().to_numpy()
         rows = (known & (self.shared == "").to_numpy())[sound]
-        truth = Truth(rows, time[sound][rows], event[sound][rows], self.subjects[rows])
+        truth = Truth(rows, time[sound][rows], event[sound][rows], self.subjects[rows], two_classes)
         return truth.within(self.batches[rows], self.corrected[rows])
 
     def for_model(self, features: Collection[str]) -> "NewSamples":
@@ -93,7 +92,7 @@ class Preprocessor:
 
     def admit(self, raw: RawStudy, needed: Collection[str], test_scale: str | None) -> NewSamples:
         """Prepare and standardise new samples, whose file must list the ``needed`` features."""
-        test_scale = test_scale and checked("test_scale", test_scale)
+        test_scale = test_scale and OPTIONS["test_scale"].checked(test_scale)
         raw = aggregated(raw, self.preparation.scale.recipe)
         if absent := sorted(set(needed) - set(raw.features.index)):
             raise InputError(

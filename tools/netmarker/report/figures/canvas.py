@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from netmarker.parallel import serial_blas
-from netmarker.report.content import Chart
+from netmarker.report.content import Chart, Plot
 from netmarker.report.palette import INK
 
 FULL_WIDTH = 7.0
@@ -55,10 +55,20 @@ def house_style() -> Iterator[None]:
         yield
 
 
+class _ShownFigure(Figure):
+    """One that a notebook shows without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        png = io.BytesIO()
+        with house_style():
+            self.savefig(png, format="png", dpi=120)
+        return png.getvalue()
+
+
 def panels(
     width: float, height: float, columns: int = 1, rows: int = 1, **grid: Any
 ) -> tuple[Figure, list[Axes]]:
-    figure = Figure((width, height), dpi=DPI, layout="constrained")
+    figure = _ShownFigure((width, height), dpi=DPI, layout="constrained")
     FigureCanvasAgg(figure)
     return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).ravel())
 
@@ -73,8 +83,16 @@ def settle(figure: Figure) -> None:
         figure.set_layout_engine(None)
 
 
-def finish(figure: Figure, name: str, title: str, caption: str) -> Chart:
+@house_style()
+def drawn(plot: Plot) -> tuple[Figure, str]:
+    figure, caption = plot.draw()
     settle(figure)
+    return figure, caption
+
+
+@house_style()
+def chart(plot: Plot) -> Chart:
+    (figure, caption), (name, title, _) = drawn(plot), plot
     svg, png = io.BytesIO(), io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None, "Title": title})
     figure.savefig(png, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})

@@ -47,22 +47,17 @@ def labelled_panel(height: float, names: list[str]) -> tuple[Figure, Axes, list[
 
 
 def label_points(
-    axes: Axes,
-    points: Floats,
-    radii: Floats,
-    labels: list[str],
-    bold: int = 0,
-    lines: Floats | None = None,
+    axes: Axes, marks: Floats, labels: list[str], bold: int = 0, lines: Floats | None = None
 ) -> None:
     """Label the first points, in their order, on a figure whose layout is settled.
 
     Each label takes the nearest place inside the axes that covers no other label, and least of the points
-    and ``lines``. One that finds no place is left out. ``radii`` are in points, and the first ``bold``
-    labels are bold.
+    and ``lines``. One that finds no place is left out. ``marks`` has each point's x, y and radius in
+    points, and the first ``bold`` labels are bold.
     """
-    scale = axes.figure.dpi / 72
+    points, radii, scale = marks[:, :2], marks[:, 2], axes.figure.dpi / 72
     centres, frame = axes.transData.transform(points) / scale, np.divide(axes.bbox.extents, scale)
-    marks = np.hstack([centres - radii[:, None] * 0.85, centres + radii[:, None] * 0.85])
+    covered = np.hstack([centres - radii[:, None] * 0.85, centres + radii[:, None] * 0.85])
     ends = axes.transData.transform(np.empty((0, 2)) if lines is None else lines.reshape(-1, 2)) / scale
     along = np.linspace(ends[::2], ends[1::2], 16).reshape(-1, 2)
     gaps = np.repeat(_GAPS, len(_ANGLES))
@@ -90,7 +85,7 @@ def label_points(
         if not free.any():
             text.remove()
             continue
-        others = np.delete(marks, index, axis=0)
+        others = np.delete(covered, index, axis=0)
         # A label with no line must not touch another point either, or it could be read as that one's.
         near = _overlaps(boxes + np.array([-2, -2, 2, 2]), others).any(axis=1) & (gaps == _GAPS[0])
         cost = gaps + 30 * _overlaps(boxes, others).sum(axis=1) + 8 * near

@@ -1,4 +1,4 @@
-"""The differential networks, thinned until they can be read."""
+"""A network, thinned until it can be read."""
 
 import networkx as nx
 import numpy as np
@@ -8,11 +8,8 @@ from matplotlib.figure import Figure
 
 from netmarker.arrays import Floats
 from netmarker.errors import counted
-from netmarker.report.answers import networks_differ
-from netmarker.report.content import Chart
-from netmarker.report.figures.canvas import FULL_WIDTH, dot, finish, key_below, settle, stroke
+from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, settle, stroke
 from netmarker.report.figures.labels import label_points, labelled_panel
-from netmarker.report.findings import Findings
 from netmarker.report.graphs import Graph
 from netmarker.report.names import Names
 from netmarker.report.palette import GREY, INK
@@ -44,37 +41,10 @@ def _thinning(graph: Graph, edges: pd.DataFrame) -> str:
     )
 
 
-def differential_network(findings: Findings, graph: Graph | None, names: Names) -> list[Chart]:
-    if graph is None or graph.network.empty:
-        return []
-    edges = drawn_edges(graph)
-    graded = len(graph.levels) > 2
-    caption = (
-        f"{_thinning(graph, edges)} A node's size shows its {graph.size}, and the ten largest are in bold."
-    )
-    if graded:
-        caption += f" An edge's width shows the {graph.strength}."
-    if not networks_differ(findings):
-        caption += " The networks were not shown to differ, so these edges may be chance."
-    elif graded and (graph.network.level < 2).all():
-        caption += " No edge is significant: these are only candidates, and may be chance."
-    figure = _draw(graph, edges, names, dashed=(edges.level < 2) & graded, numbered=False)
-    return [finish(figure, "network", "The differential network", caption)]
-
-
-def pair_network(graph: Graph | None, names: Names) -> list[Chart]:
-    if graph is None or graph.network.empty:
-        return []
-    edges = drawn_edges(graph, MOST_NUMBERED_EDGES)
-    caption = (
-        f"{_thinning(graph, edges)} An edge's number and width show its weight: how many splits selected the "
-        "pair. A node's size shows its number of edges."
-    )
-    figure = _draw(graph, edges, names, dashed=edges.level < 0, numbered=True)
-    return [finish(figure, "pair-network", "The network of pairs", caption)]
-
-
-def _draw(graph: Graph, edges: pd.DataFrame, names: Names, dashed: pd.Series, numbered: bool) -> Figure:
+def draw_network(graph: Graph, names: Names, *, numbered: bool = False) -> tuple[Figure, str]:
+    """The figure, and a sentence on how much it shows. ``numbered`` writes each edge's strength on it."""
+    edges = drawn_edges(graph, MOST_NUMBERED_EDGES if numbered else MOST_EDGES)
+    dashed = (edges.level < 2) & (len(graph.levels) > 2)
     leading = graph.nodes.index[:10][graph.nodes["size"][:10] > 0]
     nodes = graph.nodes[graph.nodes.index.isin([*edges.feature_a, *edges.feature_b, *leading])]
     ends = np.column_stack([nodes.index.get_indexer(edges[end]) for end in ("feature_a", "feature_b")])
@@ -92,16 +62,16 @@ def _draw(graph: Graph, edges: pd.DataFrame, names: Names, dashed: pd.Series, nu
     key = [(dot(colour), text) for colour, text in graph.node_key.items() if colour in set(nodes.colour)]
     key += [(stroke(colour), text) for colour, text in graph.edge_key.items() if colour in set(edges.colour)]
     if len(graph.levels) > 2:
-        key += [(stroke(GREY), f"Significant, q ≤ {SIGNIFICANT_Q}")] * (not dashed.all())
-        key += [(stroke(GREY, "--"), "Candidate only")] * bool(dashed.any())
+        kinds = {"-": f"Significant, q ≤ {SIGNIFICANT_Q}", "--": "Candidate only"}
+        key += [(stroke(GREY, style), text) for style, text in kinds.items() if style in styles]
     key_below(figure, key)
     settle(figure)
     lines = points[ends]
     if numbered:
         middles = _number_edges(figure, lines.mean(axis=1), edges.strength.tolist())
         points, radii = np.vstack([points, middles]), np.append(radii, np.full(len(middles), 5))
-    label_points(axes, points, radii, labels, 0 if numbered else len(leading), lines)
-    return figure
+    label_points(axes, np.column_stack([points, radii]), labels, 0 if numbered else len(leading), lines)
+    return figure, _thinning(graph, edges)
 
 
 def _number_edges(figure: Figure, middles: Floats, weights: list[int]) -> Floats:

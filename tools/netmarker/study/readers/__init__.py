@@ -12,8 +12,8 @@ from netmarker.settings import Layout
 from netmarker.study.readers import files, words
 from netmarker.study.readers.cells import MISSING
 from netmarker.study.readers.containers import read_container
-from netmarker.study.readers.samples import Sheet, join_sheet, link_sheet
-from netmarker.study.readers.sheets import read_ids, read_sample_sheet, read_table
+from netmarker.study.readers.samples import sample_sheet, with_sheet
+from netmarker.study.readers.sheets import read_ids, read_table
 from netmarker.study.readers.tabular import read_tabular
 from netmarker.study.study import RawStudy
 
@@ -23,8 +23,8 @@ _PLAIN = Layout()
 
 
 def read_study(
-    matrix: Path,
-    samples: Path | None,
+    matrix: Path | str,
+    samples: Path | str | pd.DataFrame | None = None,
     layout: Layout = _PLAIN,
     *,
     columns: Collection[str] = (),
@@ -60,16 +60,12 @@ def read_study(
     InputError
         For a file that is damaged, too large, or open to two readings.
     """
-    kind = files.kind_of(matrix)
-    sheet = None if samples is None else Sheet(samples.name, read_sample_sheet(samples, columns), columns)
+    matrix = Path(matrix)
+    kind, sheet = files.kind_of(matrix), sample_sheet(samples, columns)
     if kind in ("text", "workbook"):
         raw = read_tabular(matrix, sheet, layout, frozenset(columns), frozenset(known_features))
     else:
-        raw = read_container(matrix, kind, layout.layer)
-        if sheet is not None:
-            (link,) = link_sheet(sheet, [list(raw.samples.index)], raw.name)
-            assert link is not None
-            raw = join_sheet(raw, sheet, link)
+        raw = with_sheet(read_container(matrix, kind, layout.layer), sheet)
     if "" in raw.samples.index or "" in raw.features.index:
         raise InputError(f"{raw.name} has a sample or feature with an empty id. Give each one an id.")
     return replace(raw, features=_with_taxonomy(raw.features))

@@ -11,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 from xopen import xopen
 
 from netmarker.errors import InputError
+from netmarker.option import ZARR_ADVICE, ZARR_FILES
 
 MAX_CELLS = 1_000_000_000
 MAX_SMALL_CELLS = 50_000_000
@@ -21,18 +22,15 @@ MAX_PARSED_BYTES = 2_000_000_000
 Kind = Literal["hdf5", "workbook", "json", "text"]
 
 
-def refuse_zarr(path: Path) -> None:
-    """A zarr store is a folder, or a zip of one, that holds a file of one of two names."""
-    names = [each.name for each in path.iterdir()] if path.is_dir() else []
+def _refuse_zarr(path: Path) -> None:
+    """A zarr store can come as a zip of its folder."""
+    names = []
     with suppress(OSError, BadZipFile):
         if path.is_file():
             with ZipFile(path) as archive:
                 names = [Path(name).name for name in archive.namelist()]
-    if {".zgroup", "zarr.json"} & set(names):
-        raise InputError(
-            f"{path.name} is a zarr store, which netmarker does not read. Convert it in Python, with "
-            'anndata.read_zarr(STORE).write_h5ad("study.h5ad"), and give that file.'
-        )
+    if any(name in names or (path / name).exists() for name in ZARR_FILES):
+        raise InputError(f"{path.name} {ZARR_ADVICE}")
 
 
 @contextmanager
@@ -76,7 +74,7 @@ def first_bytes(path: Path, count: int) -> bytes:
 
 def kind_of(path: Path) -> Kind:
     """What a file holds. Its name plays no part, since Galaxy calls every file ``.dat``."""
-    refuse_zarr(path)
+    _refuse_zarr(path)
     start = first_bytes(path, 512)
     if start.startswith(b"\x89HDF\r\n\x1a\n"):
         return "hdf5"

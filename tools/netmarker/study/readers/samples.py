@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,8 @@ import pandas as pd
 from netmarker.errors import InputError, listing
 from netmarker.study.matching import Match, match_ids, match_parts
 from netmarker.study.readers import words
-from netmarker.study.readers.cells import is_number, with_missing
+from netmarker.study.readers.cells import as_text, is_number, with_missing
+from netmarker.study.readers.sheets import read_sample_sheet
 from netmarker.study.study import RawStudy
 
 
@@ -35,6 +37,29 @@ class Link:
         return len(set(self.match.pairs.values()))
 
 
+def sample_sheet(samples: Path | str | pd.DataFrame | None, columns: Collection[str]) -> Sheet | None:
+    if isinstance(samples, pd.DataFrame):
+        # A frame's ids may be its index or a column. A plain numbering of its rows is neither.
+        cells = as_text(samples).fillna("")
+        if not isinstance(samples.index, pd.RangeIndex) or cells.columns.empty:
+            name = samples.index.name if samples.index.name not in (None, *cells) else ""
+            cells.insert(0, str(name), cells.index, allow_duplicates=True)
+        return Sheet("The frame of samples", cells.reset_index(drop=True), columns)
+    return (
+        None
+        if samples is None
+        else Sheet(Path(samples).name, read_sample_sheet(Path(samples), columns), columns)
+    )
+
+
+def with_sheet(raw: RawStudy, sheet: Sheet | None) -> RawStudy:
+    if sheet is None:
+        return raw
+    (link,) = link_sheet(sheet, [list(raw.samples.index)], raw.name)
+    assert link is not None
+    return join_sheet(raw, sheet, link)
+
+
 def link_sheet(sheet: Sheet, lists: Sequence[Sequence[str]], matrix: str) -> list[Link | None]:
     """Each list's best link with the sheet, by the strictest way of matching that gives any link."""
     likely, numeric = _id_columns(sheet.cells)
@@ -55,7 +80,7 @@ def link_sheet(sheet: Sheet, lists: Sequence[Sequence[str]], matrix: str) -> lis
             try:
                 tried = [Link(ids, column, match(ids, list(sheet.cells[column]))) for column in worth]
             except InputError as error:
-                raise InputError(f"{sheet.name} and {matrix}: {error}") from None
+                raise InputError(f"{sheet.name} and {matrix}: {error.message}") from None
             least = share * min(sum(map(bool, ids)), len(sheet.cells))
             links.append(_best(sheet, [link for link in tried if link.size > least]))
         if any(links):

@@ -74,8 +74,8 @@ def _read(
     row_frame = _frame(grid, way.ids, kept_rows, of_rows)
     column_frame = _frame(grid, table.names, kept_columns, of_columns)
     samples, features = (row_frame, column_frame) if way.samples_in_rows else (column_frame, row_frame)
-    advice = "Give each sample an id of its own, or name the column of ids with --id-column."
-    check_ids(list(samples.index), place, *[advice] * way.samples_in_rows)
+    other_way = ", or name the column of ids with --id-column" if way.samples_in_rows else ""
+    check_ids(list(samples.index), place, f"Give each sample an id of its own{other_way}.")
     of_samples, of_features = (kept_rows, kept_columns) if way.samples_in_rows else (kept_columns, kept_rows)
     values = _values(grid.numbers if way.samples_in_rows else grid.numbers.T, of_features)
     raw = RawStudy(values, of_samples, samples, features, table.source.file, table.source.file)

@@ -1,0 +1,1 @@
+"""The notebook API, which `import netmarker` offers."""

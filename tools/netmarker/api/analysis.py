@@ -1,0 +1,136 @@
+"""What every function of the API returns: the results of one or more steps."""
+
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from netmarker.api.annotation import annotate
+from netmarker.api.options import call_of
+from netmarker.commands import COMMANDS
+from netmarker.errors import InputError, listing
+from netmarker.jobs import Job
+from netmarker.keywords import with_keywords
+from netmarker.settings import OPTIONS
+from netmarker.steps.call import Call
+from netmarker.steps.diffnet_report import reporter_for
+from netmarker.steps.result import Result
+from netmarker.storage.folder import OutputFolder
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Analysis:
+    """Each table is an attribute with its file's name, such as ``edges``, ``ranking`` or ``predictions``.
+
+    So is each key of a record, such as ``global_p`` or ``test``. Where steps share a key, the later step
+    has it. ``analysis["de-test"]`` is one step's own result.
+    """
+
+    def __init__(self, steps: tuple[Result, ...], call: Call | None = None) -> None:
+        self.steps, self._call = steps, call
+
+    def __getitem__(self, executable: str) -> Result:
+        return {step.executable: step for step in self.steps}[executable]
+
+    @property
+    def _tables(self) -> dict[str, tuple[Result, str]]:
+        files = [(step, name) for step in self.steps for name in step.content if name.endswith(".tsv")]
+        return {name.removesuffix(".tsv").replace("-", "_"): (step, name) for step, name in files}
+
+    @property
+    def _keys(self) -> dict[str, Result]:
+        shared = {*dir(Result), "steps"}
+        return {
+            name: step
+            for step in self.steps
+            for name in dir(type(step))
+            if name not in shared and name[0] != "_"
+        }
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "steps":
+            raise AttributeError(name)
+        if name in self._tables:
+            step, file = self._tables[name]
+            return step.frame(file).copy()
+        if name in self._keys:
+            return getattr(self._keys[name], name)
+        raise AttributeError(f"This result has no '{name}'. Its tables are {listing(self._tables, 20)}.")
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._tables, *self._keys]
+
+    @property
+    def summary(self) -> list[str]:
+        return list(dict.fromkeys(with_keywords(line) for step in self.steps for line in step.summary()))
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, filled in or found doubtful."""
+        return list(
+            dict.fromkeys(with_keywords(note) for step in self.steps for note in step.provenance.notes)
+        )
+
+    def _lines(self) -> list[str]:
+        notes = [f"Note: {note}" for note in self.notes]
+        more = [f"{len(notes) - 3} more notes are in .notes."] if len(notes) > 4 else notes[3:]
+        return [*self.summary, *notes[:3], *more, f"Tables: {', '.join(self._tables) or 'none'}."]
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _repr_html_(self) -> str:
+        return "<ul>{}</ul>".format("".join(f"<li>{escape(line)}</li>" for line in self._lines()))
+
+    def _report_call(self, options: dict[str, Any]) -> Call:
+        """The labels are the analysis's own, unless others are given."""
+        call = call_of(COMMANDS["diffnet-report"], {"results": self, **options})
+        if self._call:
+            call.study = self._call.study
+            if not (call["annotations"] or call["label"]):
+                call.given |= {
+                    name: self._call[name] for name in ("annotations", "label") if self._call[name]
+                }
+        return call
+
+    def plot(self, name: str | None = None, **options: Any) -> "Figure":
+        """A figure of the report, by default the first. ``options`` are those of `netmarker.diffnet_report`.
+
+        A model's figures go by their endings too: ``roc``, ``survival``, ``rankings`` and ``penalty``.
+        """
+        from netmarker.report.figures.canvas import drawn
+
+        steps = list(self.steps)
+        parts = reporter_for(self._report_call(options), steps).draft(steps).parts
+        plots = {
+            plot.name: plot for part in sorted(parts, key=lambda part: part.supporting) for plot in part.plots
+        }
+        matching = (
+            [name]
+            if name in plots
+            else [each for each in plots if not name or each.endswith(f"model-{name}")]
+        )
+        matching += ["pair-network"] if name == "network" and "pair-network" in plots else []
+        if not matching:
+            why = " ".join(note for part in parts for note in part.notes)
+            raise InputError(
+                f"There is no figure '{name}'. This result has {listing(plots, 30) or 'none'}. {why}"
+            )
+        return drawn(plots[matching[0]])[0]
+
+    def save(self, out: str | Path, *, force: bool = False) -> None:
+        """Write the files that the command would. Only ``force`` replaces files that it did not write."""
+        path, roles = OPTIONS["out"].checked(out), Job(tuple(step.role for step in self.steps))
+        folder = self._call.folder_at(path, force) if self._call else OutputFolder(path, roles, (), force)
+        folder.write({name: data for step in self.steps for name, data in step.files.items()})
+
+    def report(self, out: str | Path, **options: Any) -> Path:
+        """Write the page, the PDF, the workbook and the figures, and give the page's path."""
+        call = self._report_call({"out": out, **options})
+        call.execute()
+        return Path(out) / "report.html"
+
+    def annotate(self, data: Any, key: str = "netmarker") -> None:
+        """Write the results into an AnnData's var, varp and uns, under names that start with ``key``."""
+        annotate(data, self.steps, key)

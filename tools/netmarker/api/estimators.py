@@ -1,0 +1,177 @@
+"""Both methods as scikit-learn estimators, each with its preparation and its checks of new samples."""
+
+from collections.abc import Callable
+from dataclasses import field, make_dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from netmarker.api.options import call_of
+from netmarker.arrays import Floats
+from netmarker.chains.chain import Chain
+from netmarker.chains.indeed import Indeed
+from netmarker.chains.jdinac import Jdinac
+from netmarker.commands import COMMANDS
+from netmarker.errors import InputError
+from netmarker.jdinac.pairs import listed_pairs, mean_log_ratios, name_pairs
+from netmarker.settings import Kernel, Layout
+from netmarker.steps.call import Call
+from netmarker.steps.kde_pairs import pair_densities
+from netmarker.steps.models.saved import model_in
+from netmarker.storage.archive import read_archive
+from netmarker.storage.record import InMemory
+from netmarker.study.sources import StudySource
+from netmarker.validation.outcomes.groups import Groups
+from netmarker.validation.preprocessor import NewSamples, Preprocessor
+
+_SECTIONS = ("Single features", "Networks", "Ranking", "Densities", "Model", "Preparation")
+_ALSO, _NOT = (
+    ("covariates", "as_published", "test_scale", "seed", "threads"),
+    ("sum_by", "write_features", "random_sets"),
+)
+_CLASS, _SUBJECT = "class of y", "group of samples"
+
+
+def _parameters(command: str) -> Any:
+    """A base class whose parameters are the command's options. None stands for an option's own default."""
+    options = [
+        each for each in COMMANDS[command].options.values() if each.section in _SECTIONS or each.name in _ALSO
+    ]
+    names = [(each.name, Any, field(default=None)) for each in options if each.name not in _NOT]
+    return make_dataclass("Parameters", names, repr=False, eq=False, kw_only=True)
+
+
+class _Estimator(BaseEstimator):  # type: ignore[misc]
+    """A frame's columns are the features' ids, and its index the samples'. The second class is the case."""
+
+    _command: str
+    _intake: Preprocessor
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan, tags.target_tags.required = True, True
+        return tags
+
+    def _frame(self, given: Any, values: Floats) -> pd.DataFrame:
+        def numbered(prefix: str, count: int) -> list[str]:
+            return [f"{prefix}{number:0{len(str(count - 1))}}" for number in range(count)]
+
+        named = (
+            isinstance(given, pd.DataFrame)
+            and given.index.is_unique
+            and given.index.inferred_type == "string"
+        )
+        columns = getattr(self, "feature_names_in_", numbered("x", values.shape[1]))
+        return pd.DataFrame(values, given.index if named else numbered("row ", len(values)), columns)
+
+    def _call(self, x: Any, y: Any, groups: Any) -> tuple[Call, pd.Index]:
+        values, y = validate_data(
+            self, x, y, ensure_all_finite="allow-nan", ensure_min_samples=2, ensure_min_features=2
+        )
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            raise InputError(
+                f"Only binary classification is supported. y has {len(self.classes_)} class(es)."
+            )
+        frame = self._frame(x, values.astype(np.float64))
+        frame[_CLASS], pair = np.array(["control", "case"])[codes], None
+        if groups is not None:
+            frame[pair := _SUBJECT] = [f"subject {code}" for code in pd.factorize(np.asarray(groups))[0]]
+        design = {"matrix": frame, "group": _CLASS, "case": "case", "pair": pair, "quiet": True}
+        return call_of(COMMANDS[self._command], self.get_params() | design), frame.index
+
+    def _new(self, x: Any, features: tuple[str, ...], compute: Callable[[NewSamples], Floats]) -> Floats:
+        """Something computed for new samples, in their order. One that cannot be predicted is an error."""
+        frame = self._frame(
+            x, validate_data(self, x, reset=False, ensure_all_finite="allow-nan", dtype=np.float64)
+        )
+        raw = StudySource(frame, None, Layout()).read(self._intake.design.covariates)
+        new = self._intake.admit(raw, features, self.test_scale).for_model(features)
+        for name, reason in new.reasons.dropna().items():
+            raise InputError(f"No prediction for '{name}': {reason}. Leave it out, or see --test-scale.")
+        return np.asarray(compute(new)[new.study.samples.index.get_indexer(frame.index)])
+
+
+class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+    _chain: type[Chain]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Any:
+        """``groups`` names each sample's subject, where some share one."""
+        call, _ = self._call(X, y, groups)
+        steps, result = self._chain(call).steps(
+            call.inputs.for_model(Groups, None), call.workers, repeat=True
+        )
+        self.model_ = model_in(
+            read_archive(InMemory("The model", result.file("classifier.npz")), "l1-classify")
+        )
+        self._intake, self.coefficients_ = self.model_.intake, result.terms
+        self.edges_ = next(step.edges for step in [*steps, result] if hasattr(step, "edges"))
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self, "model_")
+        case = self._new(X, self.model_.features, lambda new: self.model_.predict(new.study, new.covariates))
+        return np.column_stack([1 - case, case])
+
+    def predict(self, X: Any) -> Any:
+        is_case = self.predict_proba(X)[:, 1] > self.model_.cutoff
+        return self.classes_[is_case.astype(int)]
+
+
+class IndeedClassifier(_Classifier, _parameters("indeed")):  # type: ignore[misc]
+    """All of INDEED, ending in its L1 logistic model. The parameters are the keywords of `run_indeed`."""
+
+    _command, _chain = "indeed", Indeed
+
+
+class JdinacClassifier(_Classifier, _parameters("jdinac")):  # type: ignore[misc]
+    """JDINAC's ensemble. The parameters are the keywords of `run_jdinac`."""
+
+    _command, _chain = "jdinac", Jdinac
+
+
+class PairDensities(TransformerMixin, _Estimator, _parameters("kde-pairs")):  # type: ignore[misc]
+    """The pairs' log density ratios, for another learner. The parameters are the keywords of `kde_pairs`.
+
+    ``fit_transform`` gives each training sample its ratios from the halves that left it out. ``transform``
+    is for new samples, and on the training samples would let their classes leak.
+    """
+
+    _command = "kde-pairs"
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Any:
+        call, self._ids = self._call(X, y, groups)
+        data = call.inputs.for_model(Groups, None)
+        self._densities = pair_densities(data, call.settings(Kernel), call["pairs"], False, call.workers)[0]
+        self._groups, self._intake = data.groups, data.cohorts.intake
+        features = len(data.cohorts.train.features)
+        self._pairs = (
+            self._densities.kept_pairs() if call["pairs"] else listed_pairs(self._densities, features)
+        )
+        self.pairs_ = name_pairs(data.cohorts.train.feature_ids, self._pairs)
+        return self
+
+    def fit_transform(self, X: Any, y: Any, groups: Any = None) -> Floats:
+        rows = self.fit(X, y, groups)._groups.study.samples.index.get_indexer(self._ids)
+        if (rows < 0).any():
+            raise InputError(f"Sample '{self._ids[rows < 0][0]}' has no usable values. Leave it out.")
+        return np.asarray(mean_log_ratios(self._groups, self._densities, self._pairs)[rows])
+
+    def transform(self, X: Any) -> Floats:
+        check_is_fitted(self, "pairs_")
+        ratios = partial(mean_log_ratios, self._groups, self._densities, self._pairs)
+        return self._new(X, self._intake.scaling.features, lambda new: ratios(new.study.values))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        return np.array([f"{a} × {b}" for a, b in self.pairs_.to_numpy()], dtype=object)

@@ -1,0 +1,44 @@
+"""What a whole analysis is made of: its steps in order, ending in a model, and the scores of one run."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from netmarker.errors import InputError
+from netmarker.parallel import Workers
+from netmarker.steps.call import Call
+from netmarker.steps.inputs import ModelData
+from netmarker.steps.models import ModelResult
+from netmarker.steps.repeats import ChainRecord, Scores
+from netmarker.steps.result import Content, Result
+from netmarker.storage.record import Provenance
+from netmarker.validation.outcomes.base import Outcome
+
+
+class Chain(ABC):
+    """``provenance`` has every setting of every step. ``files`` are those that belong to no single step."""
+
+    record: ClassVar[type[ChainRecord]]
+    outcome: type[Outcome]
+    provenance: Provenance
+
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.files: dict[str, Content] = {}
+
+    @abstractmethod
+    def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
+        """The results that lead to the model, and the model's. A ``repeat`` need only be scored."""
+
+    @abstractmethod
+    def other_scores(self, model: ModelResult) -> Scores:
+        """What one run scores besides its AUC or concordance."""
+
+    def scores(self, model: ModelResult) -> Scores:
+        if model.test is None:
+            raise InputError(f"The held-out fold cannot be scored, as {model.obstacle}. Use fewer folds.")
+        headline = model.test.headline
+        baseline = {} if headline.baseline is None else {"baseline": headline.baseline}
+        return {headline.metric: headline.value, **self.other_scores(model), **baseline}
+
+    def chance_files(self, observed: Scores, shuffled: list[Scores]) -> dict[str, Content]:
+        return {}

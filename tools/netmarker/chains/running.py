@@ -1,0 +1,56 @@
+"""Running a chain: its checks, its steps, their repeats, the report, and going on after an interruption."""
+
+import sys
+from dataclasses import replace
+
+from netmarker.chains.chain import Chain
+from netmarker.chains.checkpoints import Checkpoints
+from netmarker.chains.repeats import Resampler
+from netmarker.errors import FolderError, InputError
+from netmarker.parallel import Workers
+from netmarker.settings import Repeats
+from netmarker.steps.diffnet_report import Reporter
+from netmarker.steps.result import Result
+from netmarker.storage.studies import dropped_table
+
+
+def run_chain(chain: Chain) -> None:
+    call = chain.call
+    if not call["out"]:
+        call.deliver(*_analyse(chain, call.workers))
+        return
+    # The reporter checks the labels now, before the long work.
+    reporter, store = (
+        None if call["no_report"] else Reporter.of_study(call),
+        Checkpoints(call["out"], chain.provenance),
+    )
+    if store.folder.exists() and not call["quiet"]:
+        print("Going on from the finished parts of an interrupted run.", file=sys.stderr)
+    try:
+        results = _analyse(chain, replace(call.workers, store=store))
+        try:
+            results += [reporter.report(results)] if reporter else []
+        finally:
+            # Whatever stops the report, the analysis is not lost.
+            call.deliver(*results)
+    except InputError as error:
+        if not isinstance(error, FolderError):
+            store.clear()
+        raise
+    store.clear()
+
+
+def _analyse(chain: Chain, workers: Workers) -> list[Result]:
+    """Whatever can be found wrong with the input is found before the long work."""
+    inputs, repeats = chain.call.inputs, chain.call.settings(Repeats)
+    data = inputs.for_model(chain.outcome, chain.call["test_scale"])
+    resampler = Resampler(chain, data, repeats, workers)
+    earlier, model = chain.steps(data, workers.repeating(repeats.runs), repeat=False)
+    model.cross_validated = True if repeats.cv else None
+    provenance = chain.provenance.using({"folds": model.settings["folds"]})
+    steps = [*earlier, model, *resampler.results(model, provenance)]
+    record = chain.record({f"{step.executable}.json": step.digest for step in steps})
+    return [
+        *steps,
+        record.recorded(provenance, {"dropped.tsv": dropped_table(inputs.prepared), **chain.files}),
+    ]

@@ -1,0 +1,55 @@
+"""Options that need or exclude each other. The commands, the API and the pipeline all check these."""
+
+from collections.abc import Collection
+from itertools import combinations
+from typing import NamedTuple
+
+from netmarker.settings import OPTIONS
+
+
+class Combination(NamedTuple):
+    """With ``option``, one of ``needs`` must be given, or else ``excludes`` may not be."""
+
+    option: str
+    message: str
+    needs: tuple[str, ...] = ()
+    excludes: str = ""
+
+    def is_broken(self, given: Collection[str], offered: Collection[str]) -> bool:
+        lacking = any(name in offered for name in self.needs) and not any(n in given for n in self.needs)
+        return self.option in given and (lacking or self.excludes in given)
+
+
+def _at_most_one(*names: str) -> list[Combination]:
+    message = "{} and {} do not go together. Give one of them."
+    return [
+        Combination(first, message.format(OPTIONS[first].flag, OPTIONS[second].flag), excludes=second)
+        for first, second in combinations(names, 2)
+    ]
+
+
+_SURVIVAL = "Survival needs both --time and --event, each naming a column of the sample sheet."
+_ENSEMBLE = "{} is for JDINAC's ensemble, and needs --densities."
+COMBINATIONS = [
+    # A saved model knows both columns, and either may be renamed on its own.
+    Combination("time", _SURVIVAL, ("event", "model")),
+    Combination("event", _SURVIVAL, ("time", "model")),
+    Combination("horizon", _SURVIVAL, ("time", "model")),
+    Combination("samples", "--samples needs --matrix, the study's values.", ("matrix",)),
+    Combination("test_samples", "--test-samples needs --test-matrix, the test values.", ("test_matrix",)),
+    Combination("cv", "Give either a test cohort or --cv: each judges the chain alone.", (), "test_matrix"),
+    Combination(
+        "y_randomise",
+        "--y-randomise needs samples to score on: give a test cohort, or --cv 5.",
+        ("cv", "test_matrix"),
+    ),
+    Combination("absent_as_zero", "--absent-as-zero is for new samples, and needs --model.", ("model",)),
+    *_at_most_one("model", "ranking", "densities", "products"),
+    *_at_most_one("fit", "lambdas"),
+    *_at_most_one("shard", "merge"),
+    *_at_most_one("densities", "refit"),
+    *(
+        Combination(name, _ENSEMBLE.format(OPTIONS[name].flag), ("densities",))
+        for name in ("shard", "merge", "min_weight", "ridge")
+    ),
+]

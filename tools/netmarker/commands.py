@@ -1,0 +1,245 @@
+"""Every command: its help, its options and the files that it writes. Light to import, for --help.
+
+The executables, the Python functions, the Galaxy fields, the Nextflow modules and schema, and
+docs/commands.md are made from this list. A command's work is ``run`` in the module that has its name.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from netmarker import settings as s
+from netmarker.option import CommaList, OneOf, Option, Settings
+from netmarker.settings import OPTIONS
+
+
+class Output(NamedTuple):
+    """A file that is written if all the options in ``needs`` are given, and none of those in ``unless``."""
+
+    name: str
+    about: str
+    needs: str = ""
+    unless: str = ""
+
+    def is_written(self, given: Mapping[str, Any]) -> bool:
+        return all(map(given.get, self.needs.split())) and not any(map(given.get, self.unless.split()))
+
+
+@dataclass(frozen=True)
+class Command:
+    """Each also writes its record, ``<name>.json``. One that is no ``executable`` is only a subcommand."""
+
+    name: str
+    help: str
+    options: dict[str, Option]
+    outputs: list[Output]
+    executable: bool = True
+    layer: str = "steps"
+
+    @property
+    def identifier(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def module(self) -> str:
+        return f"netmarker.{self.layer}.{self.identifier}"
+
+
+def takes(*parts: str | Option | type[Settings], without: str = "") -> dict[str, Option]:
+    """Options by name, from names between spaces and whole settings classes. An `Option` overrides."""
+    options: dict[str, Option] = {}
+    for part in (*parts, "out threads force quiet"):
+        if isinstance(part, Option):
+            options[part.name] = part
+        else:
+            options |= (
+                {name: OPTIONS[name] for name in part.split()} if isinstance(part, str) else part.options()
+            )
+    return {name: option for name, option in options.items() if name not in without.split()}
+
+
+STUDY = ("matrix samples features", s.Design, s.Recipe, s.Layout)
+COHORTS = (*STUDY, "test_matrix test_samples test_scale")
+_CHAIN = (*COHORTS, s.Repeats, "as_published annotations label no_report")
+_TRANSFORM = OPTIONS["transform"]
+assert isinstance(_TRANSFORM.kind, OneOf)
+_DROPPED = Output("dropped.tsv", "The features and samples that were left out, each with its reason.")
+_TEST_STUDY = [
+    Output("test-matrix.tsv", "The test cohort's values."),
+    Output("test-samples.tsv", "The test cohort's sample sheet."),
+]
+_STUDY = [
+    Output("matrix.tsv", "The values, with features in rows."),
+    Output("samples.tsv", "The sample sheet."),
+]
+
+_COMMANDS = [
+    Command(
+        "indeed",
+        "Run all of INDEED: tests, networks, permutations, ranking, validation and the report.\n\n"
+        "Give --case for two groups, or --time, --event and --horizon for survival. An interrupted run goes "
+        "on from its finished parts when it is started again with the same options.",
+        takes(*_CHAIN, s.Expression, s.Penalty, s.Permutation, s.Activity, s.Validation),
+        [_DROPPED],
+        executable=False,
+        layer="chains",
+    ),
+    Command(
+        "jdinac",
+        "Run all of JDINAC: pair densities, the ensemble of classifiers, the network and the report.\n\n"
+        "Give --case for two groups, or --time, --event and --horizon for two risk groups. An interrupted "
+        "run goes on from its finished parts when it is started again with the same options.",
+        takes(*_CHAIN, s.Kernel, "pairs write_features", s.Selection, s.Verdict),
+        [_DROPPED],
+        executable=False,
+        layer="chains",
+    ),
+    Command(
+        "omics-prep",
+        "Tidy, normalise, transform, filter and join studies. With no options every value stays as it is.\n\n"
+        "Repeat --matrix and --test-matrix to join layers. Filters work on each layer apart.",
+        takes(
+            replace(OPTIONS["matrix"], multiple=True),
+            "samples features names group time event event_level horizon",
+            replace(OPTIONS["test_matrix"], multiple=True),
+            "test_samples",
+            replace(
+                _TRANSFORM,
+                name="transforms",
+                renamed="transform",
+                help=f"{_TRANSFORM.help} Give one, or one for each layer between commas.",
+                kind=CommaList(_TRANSFORM.kind, f"[{'|'.join(_TRANSFORM.kind.choices)}]"),
+            ),
+            s.Recipe,
+            s.Layout,
+            without="transform",
+        ),
+        [
+            *_STUDY,
+            Output("features.tsv", "The features' annotations."),
+            _DROPPED,
+            *(each._replace(needs="test_matrix") for each in _TEST_STUDY),
+        ],
+    ),
+    Command(
+        "de-test",
+        "Test each feature on its own, for a difference between groups or an effect on survival.",
+        takes(*COHORTS, s.Expression),
+        [
+            Output("de.tsv", "Each feature's effect, p-value and q-value."),
+            Output("selected.txt", "The ids of the selected features."),
+            Output("test-de.tsv", "The same test in the test cohort.", needs="test_matrix"),
+        ],
+    ),
+    Command(
+        "glasso-fit",
+        "Fit a sparse network of partial correlations to each group, or one if there are no groups.\n\n"
+        "Without --lambda, the penalty is chosen by cross-validation. Give the record to perm-diffnet.",
+        takes(*STUDY, s.Penalty),
+        [
+            Output("networks.tsv", "Each group's edges, with their partial correlations."),
+            Output("lambda-cv.tsv", "The cross-validated loss at each penalty."),
+        ],
+    ),
+    Command(
+        "perm-diffnet",
+        "Test by permutation which edges differ between two groups, and whether the networks differ at all."
+        "\n\nThe global p-value is global_p in the record.",
+        takes(*STUDY, "fit lambdas", s.Permutation, "max_edge_p shard merge"),
+        [Output("edges.tsv", "The edges, with their differences, p-values and q-values.")],
+    ),
+    Command(
+        "activity-score",
+        "Rank features by their own evidence plus that of their neighbours in the differential network.",
+        takes("edges diffnet pvalues test_pvalues p_column", s.Activity, "as_published"),
+        [
+            Output("ranking.tsv", "The features, the highest activity score first."),
+            Output("network.graphml", "The differential network, for Cytoscape."),
+            Output("replication.tsv", "How many of each ranking's top replicated.", needs="test_pvalues"),
+        ],
+    ),
+    Command(
+        "kde-pairs",
+        "Estimate each group's joint density of feature pairs on random halves, and score the pairs.\n\n"
+        "A test cohort is optional. It limits the pairs to the features that it has.",
+        takes(*COHORTS, s.Kernel, "pairs write_features as_published"),
+        [
+            Output("densities.npz", "The densities, from which l1-classify fits the ensemble."),
+            Output("pairs.tsv", "The pairs' scores."),
+            Output("pair-features.tsv", "The pairs' cross-fitted log ratios.", needs="write_features"),
+            Output("test-pair-features.tsv", "The test cohort's ratios.", needs="write_features test_matrix"),
+        ],
+    ),
+    Command(
+        "l1-classify",
+        "Fit an L1 logistic classifier and judge it on an independent cohort, or apply a saved one.",
+        takes(
+            *COHORTS,
+            "ranking densities products model absent_as_zero as_published shard merge",
+            s.Validation,
+            s.Selection,
+            s.Verdict,
+            replace(
+                OPTIONS["lambda_rule"],
+                default=None,
+                help=f"{OPTIONS['lambda_rule'].help} Default: 1se on pair densities, else min.",
+            ),
+        ),
+        [
+            Output("classifier.npz", "The model, for new samples.", unless="model"),
+            Output("coefficients.tsv", "The model's terms."),
+            Output("predictions.tsv", "Each sample's probability and predicted group."),
+            Output("classifier-comparison.tsv", "Each ranking's AUC.", "test_matrix", "model densities"),
+            Output("pair-edges.tsv", "The selected pairs and their weights.", needs="densities"),
+            Output("hubs.tsv", "The features with most edges.", needs="densities"),
+            Output("pair-network.graphml", "The network of pairs, for Cytoscape.", needs="densities"),
+        ],
+    ),
+    Command(
+        "survival-eval",
+        "Fit an L1 Cox model and judge its risk groups on an independent cohort, or apply a saved one.",
+        takes(
+            *COHORTS,
+            "ranking model absent_as_zero as_published",
+            s.Validation,
+            without="group case control horizon cutoff",
+        ),
+        [
+            Output("cox-model.npz", "The model, for new patients.", unless="model"),
+            Output("cox.tsv", "The model's terms and hazard ratios."),
+            Output("risk.tsv", "Each patient's risk score and risk group."),
+            Output("survival-comparison.tsv", "Each ranking's concordance.", "test_matrix", "model"),
+        ],
+    ),
+    Command(
+        "diffnet-report",
+        "Show any set of results, from one step's to both methods', as a page, a PDF, a workbook and figures."
+        "\n\nGroups and preparation are taken from the results' own records. The figures go to figures/.",
+        takes(
+            "results",
+            replace(OPTIONS["matrix"], required=False, help="The steps' matrix, for scatter plots of edges."),
+            "samples annotations label",
+        ),
+        [
+            Output("report.html", "The report as one page that needs no network."),
+            Output("report.pdf", "The report for printing."),
+            Output("results.xlsx", "Its tables as a workbook."),
+        ],
+    ),
+    Command(
+        "diffnet-simulate",
+        "Draw a training and a test cohort with a known truth.",
+        takes(s.Scenario),
+        [*_STUDY, *_TEST_STUDY, Output("truth.tsv", "The pairs that differ between the groups.")],
+    ),
+    Command(
+        "contrasts",
+        "Check a sheet of contrasts, and write the options of each to contrasts.json, for a workflow engine."
+        "\n\nThe columns are id, variable (--group), reference (--control), target (--case) and, if needed, "
+        "blocking (--covariates, between semicolons).",
+        takes("contrasts"),
+        [],
+        executable=False,
+    ),
+]
+COMMANDS = {command.name: command for command in _COMMANDS}

@@ -1,0 +1,88 @@
+"""What a call will write, given its options, so that a clash is refused before the work starts.
+
+A record's role is its executable or, where that makes several kinds of result, the kind.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from netmarker.commands import COMMANDS
+from netmarker.rules import ASSOCIATIONS
+from netmarker.settings import Permutation
+
+RECORDS = [*COMMANDS, "cv", "y-randomise"]
+MODEL_TITLES = {
+    "logistic-model": "L1 logistic model",
+    "cox-model": "L1 Cox model",
+    "jdinac-model": "JDINAC classifier",
+    "products-model": "Model on products of features",
+    "saved-logistic-model": "Saved logistic model",
+    "saved-cox-model": "Saved Cox model",
+    "saved-jdinac-model": "Saved JDINAC classifier",
+    "saved-products-model": "Saved model on products",
+}
+_FIGURES = {
+    "indeed": "network network-penalty global-test edge-evidence activity ranking-overlap volcano *-model-*",
+    "jdinac": "pair-network pair-weights pair-evidence jdinac-model-roc",
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    """``files`` are glob patterns. It may replace the files of earlier records that have its ``roles``."""
+
+    roles: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+
+    def __add__(self, other: "Job") -> "Job":
+        return Job(self.roles + other.roles, self.files + other.files)
+
+
+def repeat_role(chain: str, executable: str) -> str:
+    return executable if chain == "indeed" else f"{chain}-{executable}"
+
+
+def job_of(name: str, given: Mapping[str, Any]) -> Job:
+    if given.get("shard"):
+        return Job((name,), ("shard-{}-of-{}.npz".format(*given["shard"]),))
+    files = (f"{name}.json", *(each.name for each in COMMANDS[name].outputs if each.is_written(given)))
+    return Job(_roles(name, given), files) + (_chain_job(name, given) if name in _FIGURES else Job())
+
+
+def _roles(name: str, given: Mapping[str, Any]) -> tuple[str, ...]:
+    if name == "survival-eval":
+        return ("saved-cox-model" if given.get("model") else "cox-model",)
+    if name != "l1-classify":
+        return (name,)
+    if given.get("model"):
+        return "saved-logistic-model", "saved-jdinac-model", "saved-products-model"
+    kind = "jdinac" if given.get("densities") else "products" if given.get("products") else "logistic"
+    return (f"{kind}-model",)
+
+
+def _chain_job(name: str, given: Mapping[str, Any]) -> Job:
+    """Its steps' jobs. It also clears the steps of its last run that this one does not have."""
+    if name == "indeed":
+        steps = [
+            "de-test",
+            "perm-diffnet",
+            "activity-score",
+            "survival-eval" if given.get("time") else "l1-classify",
+        ]
+        steps += (
+            ["glasso-fit"] if ASSOCIATIONS[given.get("association", Permutation.association)].sparse else []
+        )
+        job = Job(("glasso-fit", "logistic-model", "cox-model"))
+        given = {**given, "test_pvalues": given.get("test_matrix")}
+    else:
+        steps, given = ["kde-pairs", "l1-classify"], {**given, "densities": True}
+        job = Job((), ("chance-edges.tsv",) if given.get("y_randomise") else ())
+    repeats = [each for each in ("cv", "y-randomise") if given.get(each.replace("-", "_"))]
+    roles = (repeat_role(name, "cv"), repeat_role(name, "y-randomise"), "diffnet-report")
+    files = [f"{each}.json" for each in repeats]
+    if not given.get("no_report"):
+        figures = [*_FIGURES[name].split(), *(repeat_role(name, each) for each in repeats)]
+        files += [f"figures/{figure}.{kind}" for figure in figures for kind in ("svg", "png")]
+        steps.append("diffnet-report")
+    return sum((job_of(step, given) for step in steps), job + Job(roles, tuple(files)))

@@ -1,1 +1,0 @@
-"""The result files: their columns, reading and writing."""

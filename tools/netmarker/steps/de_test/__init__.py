@@ -1,0 +1,108 @@
+"""de-test: each feature on its own, in the training cohort and again in a test cohort."""
+
+from dataclasses import replace
+
+import pandas as pd
+from msgspec import field
+
+from netmarker.errors import InputError
+from netmarker.indeed.expression import ExpressionResult, differential_expression
+from netmarker.parallel import Workers
+from netmarker.settings import Design, Expression
+from netmarker.steps.call import Call
+from netmarker.steps.inputs import ModelData
+from netmarker.steps.result import Result, StudySize, TableFile
+from netmarker.storage.record import Provenance
+from netmarker.study.columns import column_like
+from netmarker.study.study import Study
+from netmarker.validation.outcomes import outcome_kind
+
+CAUTIOUS = {
+    "welch": "the larger p-value of Welch's and Student's t-tests",
+    "linear": "a linear model, with the larger p-value from a pooled variance and from one for each group",
+    "cox": "Cox regression, with the larger p-value of the Wald and likelihood ratio tests",
+}
+"""What each default test does beyond its textbook form."""
+_NAMED_AFTER = ("student", "welch", "wilcoxon", "cox")
+
+
+class DeTestResult(Result):
+    executable = "de-test"
+    study: StudySize
+    test: str
+    feature_count: int = field(name="features")
+    tested: int
+    significant: int
+    selected_count: int = field(name="selected")
+    cautious: bool | None = None
+    table = TableFile("de.tsv")
+
+    @property
+    def selected(self) -> list[str]:
+        return list(self.table.feature[: self.selected_count])
+
+    @property
+    def finding(self) -> str:
+        named = f"{self.test.title() if self.test in _NAMED_AFTER else self.test} test"
+        return (
+            f"On their own, {self.significant:,} of {self.tested:,} features have q <= "
+            f"{self.used(Expression).max_q:g} ({CAUTIOUS[self.test] if self.cautious else named})."
+        )
+
+    def summary(self) -> list[str]:
+        return [self.study.sentence, self.finding]
+
+
+def run(call: Call) -> None:
+    inputs, settings = call.inputs, call.settings(Expression)
+    again = None
+    if inputs.test is not None:
+        again = replicate(
+            inputs.for_model(outcome_kind(inputs.design), call["test_scale"]), settings, call.workers
+        )
+    provenance = inputs.with_test.noting(
+        [*inputs.prepared.notes, *([again] if isinstance(again, str) else [])]
+    )
+    result = screen_features(inputs.prepared.study, inputs.design, settings, provenance, call.workers)
+    if isinstance(again, pd.DataFrame):
+        result.content["test-de.tsv"] = again
+    call.deliver(result)
+
+
+def screen_features(
+    study: Study, design: Design, settings: Expression, provenance: Provenance, workers: Workers
+) -> DeTestResult:
+    found = differential_expression(study, design, settings, workers)
+    result = DeTestResult(
+        study=StudySize.of(found.cohort),
+        test=found.test,
+        feature_count=len(found.table),
+        tested=found.table.p_value.count(),
+        significant=(found.table.q_value <= settings.max_q).sum(),
+        selected_count=len(found.selected),
+        cautious=found.test in CAUTIOUS and not (settings.test or settings.as_published),
+    )
+    content = {
+        "de.tsv": _table(found),
+        "selected.txt": "".join(f"{name}\n" for name in found.selected).encode(),
+    }
+    return result.recorded(provenance.using(settings).noting(found.notes), content)
+
+
+def replicate(data: ModelData, settings: Expression, workers: Workers) -> pd.DataFrame | str:
+    """The same test in the sound samples of the test cohort, or a note on why it cannot be made."""
+    raw, new, intake = data.inputs.test, data.cohorts.test, data.cohorts.intake
+    assert raw is not None and new is not None
+    study = intake.preparation.apply(
+        raw.take_samples(raw.samples.index.isin(new.study.sample_ids)), own_ranks=True
+    )
+    design = intake.design
+    design = replace(design, pair=column_like(study, design.pair), batch=column_like(study, design.batch))
+    try:
+        return _table(differential_expression(study, design, settings, workers))
+    except InputError as error:
+        return f"The features were not tested in the test cohort. {error.message}"
+
+
+def _table(found: ExpressionResult) -> pd.DataFrame:
+    return found.table.rename_axis("feature").reset_index()

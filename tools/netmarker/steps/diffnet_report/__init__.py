@@ -1,0 +1,146 @@
+"""diffnet-report: any results of one study, with its samples prepared as each step had them."""
+
+import tempfile
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from netmarker.errors import InputError
+from netmarker.report.names import column_labels, name_features, read_labels
+from netmarker.settings import Design, Layout, Recipe
+from netmarker.steps.call import Call
+from netmarker.steps.diffnet_report.compose import compose, fill, report_files
+from netmarker.steps.draft import Draft, Samples
+from netmarker.steps.findings import gather
+from netmarker.steps.inputs import read_cohort
+from netmarker.steps.loading import read_folder
+from netmarker.steps.result import Result
+from netmarker.storage.record import Provenance, digest
+from netmarker.study.design import Contrast, contrast
+from netmarker.study.prepare import prepare
+from netmarker.study.study import RawStudy
+
+_STUDY = ("matrix", "samples")
+# Values are scaled before features are chosen, so a few features can be prepared without the filters.
+_NO_FILTERS: dict[str, Any] = dict.fromkeys(
+    ("max_missing", "max_zeros", "min_prevalence", "min_variance", "top_variable")
+)
+
+
+class ReportResult(Result):
+    executable, in_report = "diffnet-report", False
+    figures: list[str]
+
+    def summary(self) -> list[str]:
+        return [
+            "Open report.html or report.pdf. The tables are in results.xlsx, and the figures in figures/."
+        ]
+
+
+@dataclass(frozen=True)
+class Reporter:
+    """Without ``samples`` there are no scatter plots."""
+
+    call: Call
+    labels: dict[str, str]
+    samples: Samples | None
+
+    @classmethod
+    def of_study(cls, call: Call) -> Self:
+        """For results of the study that this call has read."""
+        inputs = call.inputs
+        labels = _labels(call, list(inputs.train.features.index), inputs.train)
+        return cls(call, labels, lambda _, __: contrast(inputs.prepared.study, inputs.design))
+
+    @classmethod
+    def of_results(cls, call: Call, results: list[Result]) -> Self:
+        """For any results. A matrix and samples that the call has must be those that the steps read."""
+        findings = gather(results)
+        if call["matrix"] is None:
+            return cls(call, _labels(call, findings.features, None), None)
+        read = cache(lambda layout, *settings: read_cohort(replace(call.source(), layout=layout), *settings))
+
+        def study(step: Result) -> RawStudy:
+            # Files are checked before they are read, since the wrong one could fail for another cause.
+            _require_same(
+                call, step, {name: digest(path) for name in _STUDY if isinstance(path := call[name], Path)}
+            )
+            raw, digests = read(step.used(Layout), step.used(Recipe), step.used(Design))
+            _require_same(call, step, {name: digests.get(name) for name in _STUDY})
+            return replace(raw, on_scale=True)
+
+        def samples(step: Result, pairs: pd.DataFrame) -> Contrast:
+            recipe, features = (
+                replace(step.used(Recipe), **_NO_FILTERS),
+                sorted({*pairs.feature_a, *pairs.feature_b}),
+            )
+            return contrast(prepare(study(step), recipe, features).study, step.used(Design))
+
+        # The study is checked against a step that has scatter plots, before anything is drawn.
+        steps = sorted(
+            findings.fitted, key=lambda step: step.role not in ("perm-diffnet", "jdinac-model", "kde-pairs")
+        )
+        return cls(call, _labels(call, findings.features, study(steps[0]) if steps else None), samples)
+
+    def draft(self, results: Iterable[Result]) -> Draft:
+        findings = gather(results)
+        if not findings.steps:
+            raise InputError("These results have nothing for a report to show.")
+        return fill(Draft(findings, name_features(findings.features, self.labels), self.samples))
+
+    def report(self, results: Iterable[Result]) -> ReportResult:
+        _ensure_scratch(self.call["out"])
+        draft = self.draft(results)
+        report, findings = compose(draft), draft.findings
+        records = {f"{step.role}-{step.digest[:8]}": step.digest for step in findings.steps}
+        provenance = Provenance({"label": self.call["label"]}, records, findings.notes)
+        result = ReportResult([chart.name for chart in report.charts])
+        return result.recorded(provenance.using(annotations=self.call["annotations"]), report_files(report))
+
+
+def run(call: Call) -> None:
+    results = [
+        result
+        for each in call["results"]
+        for result in (read_folder(each) if isinstance(each, Path) else [each])
+    ]
+    call.deliver(reporter_for(call, results).report(results))
+
+
+def reporter_for(call: Call, results: list[Result]) -> Reporter:
+    return (
+        Reporter.of_study(call)
+        if call.study and call["matrix"] is None
+        else Reporter.of_results(call, results)
+    )
+
+
+def _require_same(call: Call, step: Result, digests: Mapping[str, str | None]) -> None:
+    for name, found in digests.items():
+        if step.inputs.get(name) != found:
+            given = call[name] if isinstance(call[name], Path) else "This"
+            fault = f"{given} is not the --{name} that" if found else f"Missing --{name}, which"
+            raise InputError(f"{fault} {step.place} was made from. Give the very files that it read.")
+
+
+def _labels(call: Call, features: Collection[str], study: RawStudy | None) -> dict[str, str]:
+    """Names from a column of the annotations or, with none, of the matrix."""
+    if call["annotations"]:
+        return read_labels(call["annotations"], call["label"], features) if len(features) else {}
+    if call["label"] and study is None:
+        raise InputError("--label needs --annotations, or a --matrix that has that column.")
+    return column_labels(study.features, call["label"], study.name) if call["label"] and study else {}
+
+
+def _ensure_scratch(out: Path | None) -> None:
+    """matplotlib cannot start without a folder to write in, and a container may offer only --out."""
+    try:
+        tempfile.gettempdir()
+    except FileNotFoundError:
+        if out:
+            out.mkdir(parents=True, exist_ok=True)
+            tempfile.tempdir = str(out.absolute())

@@ -1,0 +1,91 @@
+"""From the steps' parts to a report's content, and from that to its files."""
+
+import logging
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from netmarker.report.content import Answer, Part, Report, Section
+from netmarker.report.tables import with_labels
+from netmarker.steps.diffnet_report import study
+from netmarker.steps.draft import Draft
+
+_FIRST = {"network": "The network", "features": "The features", "pairs": "The pairs"}
+_LAST = {"prediction": "Prediction", "left-out": "Left out"}
+
+
+def fill(draft: Draft) -> Draft:
+    """Let every step add its parts. No figure is drawn yet."""
+    # With no home folder matplotlib works from a temporary one, and would say so as it is imported.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    findings = draft.findings
+    draft.explain("preparation", *study.preparation(findings))
+    for step in findings.steps:
+        study.add_facts(step, draft)
+        package = import_module(type(step).__module__)
+        if hasattr(package, "__path__") and find_spec(section := f"{package.__name__}.section"):
+            import_module(section).describe(step, draft)
+    headings = {"id": "Id", "kind": "Kind", "reason": "Reason"}
+    dropped = study.left_out(findings)
+    draft.part("left-out").table(
+        "dropped", "Features and samples set aside", "Each with its reason.", dropped, headings
+    )
+    draft.explain("software", *study.software(findings))
+    return draft
+
+
+def compose(draft: Draft) -> Report:
+    """A section that has no title here is called by its name, and stands before the predictions."""
+    findings, parts = draft.findings, sorted(draft.parts, key=lambda part: part.supporting)
+    titles = _FIRST | {
+        part.section: part.section.capitalize() for part in parts if part.section not in _FIRST | _LAST
+    }
+    grouped = {name: [part for part in parts if part.section == name] for name in titles | _LAST}
+    sections = [
+        Section(
+            "study",
+            "The study",
+            list(dict.fromkeys(draft.cohorts + draft.facts)),
+            study.study_notes(findings),
+        )
+    ]
+    sections += [_section(name, title, grouped[name], draft) for name, title in (titles | _LAST).items()]
+    answers = [answer for each in grouped.values() for part in each for answer in part.answers]
+    by = " and ".join(sorted({step.method for step in findings.steps} - {""}))
+    return Report(
+        " against ".join(findings.groups) if len(findings.groups) == 2 else "Results",
+        f"netmarker report: differential networks by {by}" if by else "netmarker report",
+        answers
+        or [Answer("What was done?", "The study was only prepared.", "neutral", findings.steps[0].summary())],
+        [each for each in sections if each.facts or each.notes or each.charts or each.tables],
+        list(dict.fromkeys(" ".join(sentences) for sentences in draft.methods.values() if sentences)),
+        [work.reference for work in sorted(draft.works)],
+    )
+
+
+def _section(name: str, title: str, parts: list[Part], draft: Draft) -> Section:
+    from netmarker.report.figures.canvas import chart
+
+    tables = [table for part in parts for table in part.tables]
+    return Section(
+        name,
+        title,
+        notes=[note for part in parts for note in part.notes],
+        charts=[chart(plot) for part in parts for plot in part.plots],
+        explorer=next((part.explorer for part in parts if part.explorer), None),
+        tables=[with_labels(table, draft.names.full) for table in tables] if draft.names.labelled else tables,
+    )
+
+
+def report_files(report: Report) -> dict[str, bytes]:
+    # ReportLab would run ~/.reportlab_mods in place of this module, and fails where HOME is /dev/null.
+    sys.modules.setdefault("reportlab_mods", ModuleType("reportlab_mods"))
+    from netmarker.report.page import page
+    from netmarker.report.pdf import pdf
+    from netmarker.report.workbook import workbook
+
+    files = {"report.html": page(report), "report.pdf": pdf(report), "results.xlsx": workbook(report)}
+    for chart in report.charts:
+        files |= {f"figures/{chart.name}.svg": chart.svg, f"figures/{chart.name}.png": chart.png}
+    return files

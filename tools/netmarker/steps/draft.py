@@ -1,0 +1,44 @@
+"""A report while the steps add to it.
+
+A step whose folder has a module ``section`` is shown by that module's ``describe(result, draft)``.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from netmarker.report.content import Part, Work
+from netmarker.report.names import Names
+from netmarker.steps.findings import Findings
+from netmarker.steps.result import Result
+from netmarker.study.design import Contrast
+
+NO_SAMPLES = "To see the samples behind the top edges, give diffnet-report --matrix and --samples."
+Samples = Callable[[Result, pd.DataFrame], Contrast]
+"""Gives the groups that a step compared, prepared as they were for it, with the features of these pairs."""
+
+
+@dataclass(eq=False)
+class Draft:
+    """``cohorts`` and ``facts`` are the rows of the table on the study. ``methods`` has named paragraphs."""
+
+    findings: Findings
+    names: Names
+    samples: Samples | None
+    parts: list[Part] = field(default_factory=list)
+    cohorts: list[tuple[str, str]] = field(default_factory=list)
+    facts: list[tuple[str, str]] = field(default_factory=list)
+    methods: dict[str, list[str]] = field(default_factory=dict)
+    works: set[Work] = field(default_factory=set)
+
+    def part(self, section: str, *, supporting: bool = False) -> Part:
+        self.parts.append(Part(section, supporting))
+        return self.parts[-1]
+
+    def explain(self, paragraph: str, *sentences: str) -> None:
+        self.methods.setdefault(paragraph, []).extend(sentences)
+
+    def cite(self, work: Work) -> str:
+        self.works.add(work)
+        return work.citation

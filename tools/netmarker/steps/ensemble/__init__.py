@@ -1,0 +1,120 @@
+"""l1-classify --densities: JDINAC's ensemble, and the network of the pairs that it selected."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from msgspec import field
+
+from netmarker.jdinac.classifier import DensityClassifier
+from netmarker.jdinac.ensemble import Ensemble, SplitModels, fit_splits, join_splits
+from netmarker.jdinac.network import HUB_DEGREE, edges_by_weight, least_weight, pair_network
+from netmarker.parallel import Workers
+from netmarker.settings import Selection, Verdict
+from netmarker.steps.call import Call
+from netmarker.steps.forecast import plan_pairs
+from netmarker.steps.inputs import ModelData
+from netmarker.steps.kde_pairs.stored import StoredDensities, match_densities
+from netmarker.steps.models import ClassifierResult
+from netmarker.steps.result import Result, ShardResult, StudySize, TableFile
+from netmarker.storage.archive import read_archive
+from netmarker.storage.graphml import graphml
+from netmarker.storage.shards import read_shards
+from netmarker.study.design import Contrast
+from netmarker.validation.outcomes.groups import Groups
+
+
+class EnsembleResult(ClassifierResult, kw_only=True):
+    roles, method = ("jdinac-model",), "JDINAC"
+    splits: int
+    dependence_only: bool
+    min_weight: int
+    edge_count: int = field(name="edges")
+    marginal_edges: int
+    hub_count: int = field(name="hubs")
+    edges_by_weight: list[int]
+    selected_pairs, hubs = TableFile("pair-edges.tsv"), TableFile("hubs.tsv")
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        return self.selected_pairs[: self.edge_count]
+
+    @property
+    def findings(self) -> list[str]:
+        lines = [
+            f"Pairs ever selected: {len(self.selected_pairs):,}. Edges (selected in at least "
+            f"{self.min_weight} of {self.splits} splits): {self.edge_count:,}. Hubs: {self.hub_count:,}."
+        ]
+        if self.marginal_edges:
+            caution = "--dependence-only sets that part aside."
+            if self.dependence_only:
+                caution = (
+                    "Even with --dependence-only, two related features that shift together can make an edge."
+                )
+            lines.append(
+                f"In {self.marginal_edges:,} of the edges, most of the score comes from features that "
+                f"differ on their own, not from a changed relation. {caution}"
+            )
+        return lines
+
+    @property
+    def fit_sentences(self) -> list[str]:
+        counts, *rest = self.findings
+        heaviest = ", ".join(
+            f"{row.feature_a} × {row.feature_b} ({row.weight})" for row in self.edges[:5].itertuples()
+        )
+        return [counts, *([f"Heaviest edges: {heaviest}."] if heaviest else []), *rest]
+
+
+def fit_from_densities(call: Call) -> Result:
+    """Fit the ensemble, or one shard of it, or join the shards."""
+    source, selection, verdict = call["densities"], call.settings(Selection), call.settings(Verdict)
+    data = call.inputs.for_model(Groups, verdict.test_scale)
+    stored = read_archive(source, "kde-pairs").content("a set of densities", StoredDensities)
+    groups, densities = match_densities(
+        stored, data.groups, call.inputs.prepared.study.features.index, source.name
+    )
+    least_weight(verdict.min_weight, densities.kernel.splits)
+    workers = plan_pairs(groups, densities.kernel, len(densities.splits[0].pairs), call.workers)
+    provenance = data.training_provenance.using(selection, densities=source)
+    if shard := call["shard"]:
+        return ShardResult.of(
+            "l1-classify", provenance, shard, fit_splits(groups, densities, selection, workers, shard)
+        )
+    if call["merge"]:
+        parts = list(read_shards(call["merge"], "l1-classify", provenance, SplitModels))
+    else:
+        parts = [fit_splits(groups, densities, selection, workers)]
+    ensemble = join_splits(groups, densities.kernel, parts)
+    return judge_ensemble(data.using(selection, densities=source), groups, ensemble, verdict, workers)
+
+
+def judge_ensemble(
+    data: ModelData, groups: Contrast, ensemble: Ensemble, verdict: Verdict, workers: Workers
+) -> EnsembleResult:
+    """``groups`` has the features by which the ensemble numbers its pairs."""
+    used, narrow = ensemble.narrowed()
+    cutoff, kernel = data.outcome.cutoff(verdict.cutoff, ensemble.held_out()), ensemble.kernel
+    model = DensityClassifier(data.cohorts.intake, tuple(groups.study.features.index[used]), cutoff, narrow)
+    # Every model has seen every training sample, in one half or the other, so none gets a probability.
+    train = data.outcome.training_rows(np.full(len(groups.subjects), np.nan))
+    network = pair_network(groups, ensemble, least_weight(verdict.min_weight, kernel.splits), workers)
+    edges, nodes = network.edges, network.nodes()
+    is_hub = nodes.degree >= HUB_DEGREE
+    drawn = partial(
+        graphml, nodes.drop(columns="neighbours").assign(hub=is_hub), edges, "differential network"
+    )
+    return EnsembleResult.of(
+        model,
+        model.evaluate(data.cohorts.test, train, workers),
+        data.provenance.using(verdict),
+        {"pair-edges.tsv": network.selected, "hubs.tsv": nodes[is_hub], "pair-network.graphml": drawn},
+        study=StudySize.of(groups),
+        splits=kernel.splits,
+        dependence_only=kernel.dependence_only,
+        min_weight=network.min_weight,
+        edge_count=len(edges),
+        marginal_edges=(edges.marginal_score > edges.dependence_score).sum(),
+        hub_count=is_hub.sum(),
+        edges_by_weight=edges_by_weight(ensemble),
+    )

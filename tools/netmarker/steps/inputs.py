@@ -1,0 +1,127 @@
+"""A run's studies, read and matched: the training cohort, perhaps a test cohort, and how to prepare them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from netmarker.settings import Design, Recipe
+from netmarker.storage.record import Provenance, Source, as_json, digest
+from netmarker.study.aggregate import aggregated
+from netmarker.study.design import Contrast
+from netmarker.study.normaliser import require_logged
+from netmarker.study.prepare import PreparedStudy, prepare
+from netmarker.study.readers import read_ids
+from netmarker.study.sources import StudySource, values_digest
+from netmarker.study.study import RawStudy
+from netmarker.validation.cohorts import TrainAndTest, align_cohorts
+from netmarker.validation.outcomes.base import Outcome
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """``provenance`` covers the training study alone; ``with_test`` adds the test cohort's digests."""
+
+    train: RawStudy
+    test: RawStudy | None
+    recipe: Recipe
+    design: Design
+    features: list[str] | None
+    provenance: Provenance
+    with_test: Provenance
+
+    @cached_property
+    def prepared(self) -> PreparedStudy:
+        return prepare(self.train, self.recipe, self.features)
+
+    @property
+    def noted(self) -> Provenance:
+        """That of the training study, with the notes of its preparation."""
+        return self.provenance.noting(self.prepared.notes)
+
+    def for_model(self, kind: type[Outcome], test_scale: str | None) -> "ModelData":
+        prepared = self.prepared
+        outcome = kind.of(prepared.study, self.design)
+        cohorts = align_cohorts(outcome.cohort, prepared.preparation, self.design, self.test, test_scale)
+        notes = [*prepared.notes, *cohorts.notes, *(cohorts.test.notes if cohorts.test else ())]
+        return ModelData(self, outcome, cohorts, self.with_test.noting(notes))
+
+
+@dataclass(frozen=True, eq=False)
+class ModelData:
+    """Both cohorts as a model takes them, with the training cohort's outcomes."""
+
+    inputs: Inputs
+    outcome: Outcome
+    cohorts: TrainAndTest
+    provenance: Provenance
+
+    def using(self, *settings: Any, **inputs: bytes | Source | None) -> Self:
+        return replace(self, provenance=self.provenance.using(*settings, **inputs))
+
+    @property
+    def groups(self) -> Contrast:
+        """The two groups with the standardised values of the usable features."""
+        assert isinstance(self.outcome.cohort, Contrast)
+        return replace(self.outcome.cohort, study=self.cohorts.train)
+
+    @property
+    def has_test_outcomes(self) -> bool:
+        test = self.cohorts.test
+        return test is not None and self.outcome.known(test, self.cohorts.intake.design)[1].comparable
+
+    @property
+    def training_provenance(self) -> Provenance:
+        """A test cohort has no part in a fit, unless it lacks features."""
+        inputs, prepared = self.inputs, self.inputs.prepared
+        lacks = inputs.test and not prepared.study.features.index.isin(inputs.test.features.index).all()
+        return (inputs.with_test if lacks else inputs.provenance).noting(
+            [*prepared.notes, *self.cohorts.notes]
+        )
+
+
+def read_cohort(
+    source: StudySource, recipe: Recipe, design: Design, known: Collection[str] = ()
+) -> tuple[RawStudy, dict[str, str]]:
+    """One cohort, merged as the recipe asks, and the digests of its matrix and sheet."""
+    named = [design.group, *design.covariates, design.pair, design.batch, design.time, design.event]
+    raw = source.read([name for name in (*named, *recipe.sum_by) if name], known)
+    if raw.origin and source.samples is None and raw.origin.samples.equals(source.matrix.samples):
+        return aggregated(raw, recipe), raw.origin.digests
+    return aggregated(raw, recipe), study_digests(source, raw)
+
+
+def study_digests(source: StudySource, raw: RawStudy) -> dict[str, str]:
+    from_file = isinstance(source.matrix, Path)
+    digests = {"matrix": digest(source.matrix) if from_file else values_digest(raw)}
+    if isinstance(source.samples, Path):
+        return digests | {"samples": digest(source.samples)}
+    if from_file and source.samples is None:
+        return digests
+    return digests | {"samples": digest(as_json([list(raw.samples), raw.samples.to_numpy()]))}
+
+
+def read_inputs(
+    sources: tuple[StudySource, StudySource],
+    features: Source | None,
+    recipe: Recipe,
+    design: Design,
+    *,
+    allow_unlogged: bool = False,
+) -> Inputs:
+    """Read the training cohort and, if the second source has a matrix, the test cohort."""
+    (train, digests), test = read_cohort(sources[0], recipe, design), None
+    if recipe.transform is None and not allow_unlogged:
+        require_logged(train)
+    layout = train.origin.layout if train.origin else sources[0].layout
+    provenance = with_test = Provenance(inputs=digests).using(design, recipe, layout, features=features)
+    if sources[1].matrix is not None:
+        test, digests = read_cohort(sources[1], recipe, design, list(train.features.index))
+        named = {f"test_{name}": value for name, value in digests.items()}
+        test, with_test = replace(test, on_scale=True), replace(provenance, inputs=provenance.inputs | named)
+    ids = None
+    if features:
+        ids = read_ids(features) if isinstance(features, Path) else features.content.decode().split("\n")[:-1]
+    # Folds and chosen features are not checked again, as a part of a study can look unlike the whole.
+    return Inputs(replace(train, on_scale=True), test, recipe, design, ids, provenance, with_test)

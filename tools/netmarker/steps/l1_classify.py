@@ -1,0 +1,14 @@
+"""l1-classify: fit a linear classifier or JDINAC's ensemble, or apply a saved one."""
+
+from netmarker.steps.call import Call
+from netmarker.steps.ensemble import fit_from_densities
+from netmarker.steps.models.fitting import fit_from_options
+from netmarker.steps.models.saved import apply_model
+from netmarker.validation.outcomes.groups import Groups
+
+
+def run(call: Call) -> None:
+    if call["densities"]:
+        call.deliver(fit_from_densities(call))
+    else:
+        call.deliver(apply_model(call) if call["model"] else fit_from_options(call, Groups))

@@ -1,0 +1,81 @@
+"""Results read back from their files, and checked against their records."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TypeVar
+
+from netmarker.commands import COMMANDS
+from netmarker.errors import InputError
+from netmarker.jobs import RECORDS
+from netmarker.steps.result import Result
+from netmarker.storage.record import Header, Provenance, Source, digest, parse_record
+
+Kind = TypeVar("Kind", bound=Result)
+
+
+def read_record(source: Source, kind: type[Kind], place: str = "") -> Kind:
+    """A result without its files."""
+    content, place = source.read_bytes(), place or source.name
+    header = parse_record(content, place, kind.executable, Header)
+    result = parse_record(content, place, kind.executable, kind)
+    result.provenance = Provenance(header.settings, header.inputs, header.notes)
+    result.role, result.version, result.place, result.content = header.role, header.version, place, {}
+    result.outputs, result.record = header.outputs, content
+    return result
+
+
+def read_folder(folder: Path, *, whole: bool = False) -> list[Result]:
+    """The results in a folder, with the tables that the report shows, or ``whole`` with every file.
+
+    A shown table must be the one that its record describes. Any other file is left out if it has changed.
+    """
+    kinds = [kind for kind in dict.fromkeys(_kinds().values()) if kind.in_report or whole]
+    present = [name for name in RECORDS if (folder / f"{name}.json").is_file()]
+    for name in sorted({name for kind in kinds for name in kind.shown() if (folder / name).is_file()}):
+        if not set(owners := [kind.executable for kind in kinds if name in kind.shown()]) & set(present):
+            raise InputError(
+                f"{folder / owners[0]}.json is missing, and {name} cannot be shown without it. Put the "
+                "record beside the table."
+            )
+    if not (wanted := [name for name in present if name in {kind.executable for kind in kinds}]):
+        raise InputError(f"{folder} holds no results. Give the --out folder of an analysis.")
+    return [_read_result(folder / f"{name}.json", whole) for name in wanted]
+
+
+def _read_result(path: Path, whole: bool) -> Result:
+    role = parse_record(path.read_bytes(), str(path), path.stem, Header).role
+    if role not in _kinds():
+        raise InputError(f"{path} holds a '{role}', which needs a newer netmarker.")
+    result = read_record(path, _kinds()[role], str(path))
+    shown = result.shown()
+    for name, expected in result.outputs.items():
+        file = path.parent / name
+        # A record cannot point to a file outside its folder.
+        if name not in shown and not (whole and Path(name).parent in (Path(), Path("figures"))):
+            continue
+        if file.is_file() and digest(content := file.read_bytes()) == expected:
+            result.content[name] = content
+        elif name in shown and file.is_file():
+            raise InputError(
+                f"{file} is not the table that {path.name} describes: it is damaged, edited or from another "
+                "run. Put the original back, or run that step again."
+            )
+        elif name in shown:
+            raise InputError(f"{file} is missing. {path.name} lists it: put it beside that record.")
+    return result
+
+
+@cache
+def _kinds() -> dict[str, type[Result]]:
+    """The class of each role."""
+    for command in COMMANDS.values():
+        import_module(command.module)
+
+    def below(base: type[Result]) -> Iterator[type[Result]]:
+        for kind in base.__subclasses__():
+            yield from (kind, *below(kind))
+
+    complete = [kind for kind in below(Result) if getattr(kind, "executable", None) in RECORDS]
+    return {role: kind for kind in complete for role in kind.roles or (kind.executable,)}

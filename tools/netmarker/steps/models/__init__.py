@@ -1,0 +1,171 @@
+"""The results of l1-classify and survival-eval: any model, fitted or applied, with its predictions."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from msgspec import Struct, field
+
+from netmarker.errors import counted
+from netmarker.jobs import MODEL_TITLES
+from netmarker.rules import LABELS
+from netmarker.steps.models.metrics import ClassMetrics, SurvivalMetrics
+from netmarker.steps.result import Content, Result, StudySize, TableFile
+from netmarker.storage.archive import pack
+from netmarker.storage.record import Provenance
+from netmarker.validation.concordance import metric_name
+from netmarker.validation.model import Model
+from netmarker.validation.outcomes.base import Evaluation, Outcome
+from netmarker.validation.outcomes.groups import Groups
+from netmarker.validation.outcomes.survival import Survival
+
+NO_METRIC = (
+    "No performance figure is given, as that needs samples of known outcome that took no part in the fit: "
+    "give --test-matrix and --test-samples, or --cv 5 to netmarker indeed or netmarker jdinac."
+)
+_VERDICTS = {
+    "better": "beat",
+    "worse": "did worse than",
+    "unclear": "did not clearly differ from",
+    "same features": "chose the same features as",
+}
+
+
+class Rival(Struct, omit_defaults=True):
+    """Another ranking's AUC or concordance, and the activity score's lead over it."""
+
+    ranking: str
+    difference: float
+    interval: list[float]
+    verdict: str
+    auc: float | None = None
+    concordance: float | None = None
+
+
+class PenaltyCurve(Struct):
+    lambdas: list[float] = field(name="lambda")
+    deviance: list[float | None]
+    standard_error: list[float | None]
+    chosen: float
+
+
+class ModelResult(Result, kw_only=True):
+    """A saved model that was applied has no ``study``. ``obstacle`` says why ``test`` is absent."""
+
+    outcome: ClassVar[type[Outcome]]
+    model_name: ClassVar[str]
+    model_file: ClassVar[str]
+    terms: ClassVar[TableFile]
+    predictions: ClassVar[TableFile]
+    rankings: ClassVar[TableFile]
+    model: str
+    selected_count: int = field(name="selected")
+    cutoff: float
+    test: ClassMetrics | SurvivalMetrics | None = None
+    obstacle: str | None = None
+    cross_validated: bool | None = None
+    study: StudySize | None = None
+    candidates: int | None = None
+    refitted: bool | None = None
+    rivals: list[Rival] | None = field(default=None, name="comparison")
+    lambda_cv: PenaltyCurve | None = None
+
+    @classmethod
+    def of(
+        cls,
+        model: Model,
+        judged: Evaluation,
+        provenance: Provenance,
+        content: dict[str, Content],
+        **keys: Any,
+    ) -> Self:
+        """``content`` and ``keys`` are what only this kind of model has."""
+        terms, applied = model.coefficients(), "model" in provenance.inputs
+        result = cls(
+            model=model.kind if model.kind in ("jdinac", "products") else "linear",
+            selected_count=(terms.kind != "covariate").sum(),
+            cutoff=model.cutoff,
+            test=judged.figures,  # type: ignore[arg-type]  # `recorded` gives it its type.
+            obstacle=judged.obstacle,
+            **cls.outcome_keys(model, terms) | keys,
+        )
+        content = {cls.terms.name: terms, cls.predictions.name: judged.table, **content}
+        if not applied:
+            # A model owes nothing to the test cohort's outcomes, so neither do its bytes.
+            content[cls.model_file] = lambda: pack(cls.executable, Provenance(provenance.settings), model)
+        role = f"saved-{model.kind}-model" if applied else f"{model.kind}-model"
+        return result.recorded(provenance.noting(judged.notes), content, role)
+
+    @classmethod
+    def outcome_keys(cls, model: Model, terms: Any) -> dict[str, Any]:
+        """The keys that only this outcome's models have. It may add columns to ``terms``."""
+        raise NotImplementedError
+
+    @property
+    def fit_sentences(self) -> list[str]:
+        if self.study is None:
+            count = self.predictions[self.outcome.prediction].count()
+            return [f"Applied the saved model to {counted(count, 'sample')}."]
+        terms = "products of two features" if self.model == "products" else "features"
+        refit = ", and was refitted without the penalty" if self.refitted else ""
+        kept = f"{self.selected_count:,} of {self.candidates:,} {terms}"
+        return [f"The L1 {self.model_name} model kept {kept}{refit}."]
+
+    def performance(self, *, in_folds: bool = False) -> list[str]:
+        if self.test:
+            return self.test.sentences()
+        if self.obstacle:
+            return [f"Test cohort: no performance can be measured, as {self.obstacle}."]
+        return [] if in_folds or self.cross_validated or self.study is None else [NO_METRIC]
+
+    @property
+    def comparison(self) -> list[str]:
+        if not self.rivals or not self.test:
+            return []
+        if all(rival.verdict == "same features" for rival in self.rivals):
+            return ["Every ranking's top holds all the features, so give a smaller --top to compare them."]
+        metric = self.test.headline.metric
+        clauses = [
+            f"{_VERDICTS[rival.verdict]} {'' if rival.ranking == 'random' else 'ranking by '}"
+            f"{LABELS[rival.ranking]} ({metric_name(metric)} {getattr(rival, metric):.2f})"
+            for rival in self.rivals
+        ]
+        wins = sum(rival.verdict == "better" for rival in self.rivals)
+        extent = "all" if wins == len(self.rivals) else "only some" if wins else "none"
+        return [f"The network ranking beat {extent} of the others. It {'; '.join(clauses)}."]
+
+    def summary(self) -> list[str]:
+        study = [self.study.sentence] if self.study else []
+        return [*study, *self.fit_sentences, *self.performance(), *self.comparison]
+
+
+class CoxResult(ModelResult, kw_only=True):
+    executable, roles = "survival-eval", ("cox-model", "saved-cox-model")
+    outcome, model_name, model_file = Survival, "Cox", "cox-model.npz"
+    terms, predictions = TableFile("cox.tsv"), TableFile("risk.tsv")
+    rankings = TableFile("survival-comparison.tsv")
+    test: SurvivalMetrics | None = None
+
+    @classmethod
+    def outcome_keys(cls, model: Model, terms: Any) -> dict[str, Any]:
+        with np.errstate(over="ignore"):
+            terms.insert(2, "hazard_ratio", np.exp(terms.coefficient))
+        return {}
+
+
+class ClassifierResult(ModelResult, kw_only=True):
+    executable, roles = "l1-classify", tuple(set(MODEL_TITLES) - {*CoxResult.roles, "jdinac-model"})
+    outcome, model_name, model_file = Groups, "logistic", "classifier.npz"
+    terms, predictions = TableFile("coefficients.tsv"), TableFile("predictions.tsv")
+    rankings = TableFile("classifier-comparison.tsv")
+    case: str
+    control: str
+    intercept: float | None = None
+    test: ClassMetrics | None = None
+
+    @classmethod
+    def outcome_keys(cls, model: Model, terms: Any) -> dict[str, Any]:
+        design = model.intake.design
+        return {"case": design.case, "control": design.control, "intercept": model.reported_intercept}
+
+
+RESULT_OF: dict[type[Outcome], type[ModelResult]] = {Groups: ClassifierResult, Survival: CoxResult}

@@ -1,0 +1,136 @@
+"""Figures of how models did. They draw on the records' held-out metrics alone, never on training samples."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from netmarker.report.figures.canvas import FULL_WIDTH, key_below, panels, penalty_axis, stroke
+from netmarker.report.figures.distributions import label_strips, strip
+from netmarker.report.palette import CASE, CONTROL, GREY, INK
+from netmarker.rules import LABELS
+from netmarker.steps.models import PenaltyCurve, Rival
+from netmarker.steps.models.metrics import ClassMetrics, SurvivalMetrics, span
+from netmarker.study.design import HIGH_RISK, LOW_RISK
+from netmarker.validation.concordance import metric_name
+
+_RISK_GROUPS = {HIGH_RISK: ("High risk", CASE, "-"), LOW_RISK: ("Low risk", CONTROL, "--")}
+
+
+def metric_heading(metric: str) -> str:
+    return metric_name(metric)[0].upper() + metric_name(metric)[1:]
+
+
+def roc_curves(test: ClassMetrics, cutoff: float) -> tuple[Figure, str]:
+    figure, (left, right) = panels(6.4, 3.2, 2)
+    left.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8)
+    left.plot(test.roc["false_positive_rate"], test.roc["true_positive_rate"], color=CONTROL)
+    left.plot(1 - test.specificity, test.sensitivity, "o", color=CASE, ms=5)
+    left.set(
+        title=f"AUC {test.auc:.2f} (95% interval {span(test.auc_interval)})",
+        xlabel="1 − specificity",
+        ylabel="Sensitivity",
+    )
+    curve = test.precision_recall
+    right.axhline(test.cases / (test.cases + test.controls), color=GREY, ls="--", lw=0.8)
+    right.plot(curve["recall"], curve["precision"], color=CONTROL, drawstyle="steps-post")
+    right.set(
+        title=f"Average precision {test.average_precision:.2f}",
+        xlabel="Recall (sensitivity)",
+        ylabel="Precision",
+    )
+    for axes in (left, right):
+        axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    return figure, (
+        f"ROC and precision-recall curves of the {test.cases + test.controls:,} test samples. Dashed "
+        f"lines show chance, and the dot the cut-off of {cutoff:.2g}."
+    )
+
+
+def kaplan_meier(test: SurvivalMetrics) -> tuple[Figure, str]:
+    curves = {
+        group: {name: np.array(values, dtype=float) for name, values in curve.items()}
+        for group, curve in test.kaplan_meier.items()
+    }
+    figure, (axes, below) = panels(5.6, 3.9, rows=2, height_ratios=[6, 1], sharex=True)
+    end = max(curve["time"][-1] for curve in curves.values()) or 1
+    ticks = [tick for tick in MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(0, end) if 0 <= tick <= end]
+    for row, (group, curve) in enumerate(curves.items()):
+        _, colour, style = _RISK_GROUPS[group]
+        time, survival, censored = curve["time"], curve["survival"], curve["censored"] > 0
+        axes.fill_between(time, curve["low"], curve["high"], step="post", color=colour, alpha=0.15, lw=0)
+        axes.step(time, survival, where="post", color=colour, ls=style)
+        axes.plot(time[censored], survival[censored], "|", color=colour, ms=4, mew=0.6)
+        for tick, count in zip(
+            ticks, np.append(curve["at_risk"], 0)[np.searchsorted(time, ticks)], strict=True
+        ):
+            below.text(tick, row, f"{count:,.0f}", ha="center", va="center", size=7.5)
+    title = "Every patient is in one risk group"
+    if test.logrank_p is not None:
+        title = f"Log-rank p = {test.logrank_p:.2g}"
+    if test.hazard_ratio is not None:
+        title += f"; hazard ratio {test.hazard_ratio:.2f} ({span(test.hazard_ratio_interval)})"
+    axes.set(
+        title=title,
+        xlabel="Time",
+        ylabel="Share with no event",
+        ylim=(0, 1.03),
+        xlim=(-0.04 * end, 1.03 * end),
+        xticks=ticks,
+    )
+    axes.tick_params(labelbottom=True)
+    below.set_title("Number at risk", size=7.5)
+    below.set_yticks(range(len(curves)), [_RISK_GROUPS[group][0] for group in curves])
+    below.set_ylim(len(curves) - 0.5, -0.5)
+    below.tick_params(left=False, bottom=False, labelbottom=False)
+    below.spines[:].set_visible(False)
+    key_below(figure, [(stroke(*_RISK_GROUPS[group][1:]), _RISK_GROUPS[group][0]) for group in curves])
+    return figure, (
+        "Kaplan-Meier curves of the test patients, divided at the training cohort's median risk score. Bands "
+        "are 95% intervals and ticks mark censoring. Time is in the sample sheet's unit."
+    )
+
+
+def ranking_comparison(table: pd.DataFrame, rivals: list[Rival]) -> tuple[Figure, str]:
+    metric, rankings = table.columns[1], list(table.ranking.unique())
+    figure, (left, right) = panels(FULL_WIDTH, 2.1, 2, sharey=True)
+    for row, ranking in enumerate(rankings):
+        own = table[table.ranking == ranking]
+        if ranking == "random":
+            strip(left, row, own[metric].tolist(), GREY)
+        else:
+            colour = CASE if ranking == "activity" else CONTROL
+            left.hlines(row, own.low, own.high, color=colour)
+            left.plot(own[metric], [row], "o", color=colour, ms=5)
+    label_strips(
+        left,
+        [LABELS[name].capitalize() for name in rankings],
+        f"{metric_heading(metric)} in the test cohort",
+    )
+    for each in rivals:
+        right.hlines(rankings.index(each.ranking), each.interval[0], each.interval[1], color=INK)
+        right.plot(each.difference, rankings.index(each.ranking), "o", color=INK, ms=5)
+    right.axvline(0, color=GREY, ls="--", lw=0.8)
+    right.set_xlabel("Lead of the activity score")
+    for axes in (left, right):
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    return figure, (
+        "Left: the same model on each ranking's top features, with 95% intervals; a grey dot is one random "
+        "set. Right: the activity score is better only where the whole interval lies to the right of 0."
+    )
+
+
+def model_penalty(curve: PenaltyCurve) -> tuple[Figure, str]:
+    figure, (axes,) = panels(4.6, 2.5)
+    lambdas, deviance, error = (
+        np.array(each, dtype=float) for each in (curve.lambdas, curve.deviance, curve.standard_error)
+    )
+    axes.fill_between(lambdas, deviance - error, deviance + error, color=CONTROL, alpha=0.15, lw=0)
+    axes.plot(lambdas, deviance, color=CONTROL, marker="o", ms=2)
+    axes.axvline(curve.chosen, color=CASE, ls="--")
+    axes.set(title=f"Chosen λ = {curve.chosen:.3g}", ylabel="Cross-validated deviance")
+    penalty_axis(axes)
+    return figure, (
+        "A larger λ keeps fewer terms. The band is one standard error. This curve comes from the training "
+        "samples: it chooses λ, and does not measure performance."
+    )

@@ -1,0 +1,64 @@
+"""The methods text on how a model was fitted and judged."""
+
+from netmarker.errors import counted
+from netmarker.report import references
+from netmarker.rules import RANKINGS
+from netmarker.settings import FOLDS, Design, Validation
+from netmarker.steps.draft import Draft
+from netmarker.steps.models import ClassifierResult, ModelResult
+
+
+def penalty_choice(result: ModelResult) -> str:
+    settings = result.used(Validation)
+    folds = "leave-one-out" if settings.leave_one_out else f"{settings.folds or FOLDS}-fold"
+    rule = "least deviance" if settings.lambda_rule == "min" else "one-standard-error rule"
+    return f"with the penalty chosen by {folds} cross-validation ({rule})"
+
+
+def fitting(result: ModelResult, draft: Draft) -> list[str]:
+    if result.candidates is None:
+        return ["A saved model was applied to new samples without refitting."]
+    work = references.LASSO if isinstance(result, ClassifierResult) else references.COX_LASSO
+    terms = counted(result.candidates, "feature")
+    if result.model == "products":
+        terms = f"{result.candidates:,} products of two features"
+    elif "ranking" in result.inputs:
+        terms = f"the ranking's top {terms}"
+    return [
+        f"An L1-penalised {result.model_name} model ({draft.cite(work)}) was fitted to {terms}, "
+        f"{penalty_choice(result)}.",
+        *(["The selected terms were then refitted without the penalty."] if result.refitted else []),
+    ]
+
+
+def judging(result: ModelResult, draft: Draft) -> list[str]:
+    if not result.test:
+        return []
+    settings = result.used(Validation)
+    scale = "its own" if settings.test_scale == "cohort" else "the training"
+    how = (
+        "Harrell's concordance. Patients were divided at the training cohort's median risk score, and the "
+        "two groups compared by the log-rank test."
+    )
+    if isinstance(result, ClassifierResult):
+        how = (
+            f"the area under the ROC curve (AUC; interval by {draft.cite(references.DELONG)}, widened in a "
+            f"small cohort). Samples with a probability above {result.cutoff:.2g} were called {result.case}."
+        )
+    sentences = [
+        f"The model was judged on an independent cohort, standardised with {scale} means and "
+        f"deviations, by {how}"
+    ]
+    if result.used(Design).batch:
+        sentences.append("Test samples were compared within batches.")
+    if result.test.added:
+        sentences.append("What the features add is its lead over a model on the covariates alone.")
+    if result.rivals:
+        words = {name: f"the top features by {rule.methods}" for name, rule in RANKINGS.items()}
+        words["random"] = f"{counted(settings.random_sets, 'random set')} of the same size"
+        rivals = "; ".join(words[each.ranking] for each in result.rivals)
+        sentences.append(
+            f"For comparison it was also fitted to {rivals}. One ranking beat another only if the 95% paired "
+            "interval of their difference excluded 0."
+        )
+    return sentences

@@ -1,0 +1,124 @@
+"""A model's metrics on samples that took no part in it, and the sentences that state them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct
+
+from netmarker.errors import counted
+from netmarker.validation.concordance import MIN_TO_COMPARE, metric_name
+
+Numbers = list[int | float | None]
+"""None stands for a number that the data do not define."""
+
+
+def span(bounds: Numbers) -> str:
+    return "{:.2f} to {:.2f}".format(*np.array(bounds, dtype=float))
+
+
+class Lead(Struct):
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The AUC or the concordance and, with covariates, theirs alone and what the features add to it."""
+
+    metric: str
+    value: float
+    bounds: Numbers | None
+    baseline: float | None
+    added: Lead | None
+
+    def __str__(self) -> str:
+        return f"{metric_name(self.metric)} {self.value:.2f}"
+
+    def added_sentences(self, opening: str) -> list[str]:
+        if self.added is None:
+            return []
+        alone = f"{opening} the covariates alone reach {metric_name(self.metric)} {self.baseline:.2f}"
+        if (self.added.low, self.added.high) == (-1, 1):
+            return [f"{alone}, and there are too few samples to tell whether the features add to that."]
+        doubt = "" if self.added.low > 0 else " There is no evidence that they improve the prediction."
+        bounds = span([self.added.low, self.added.high])
+        return [f"{alone}, and the features add {self.added.estimate:.2f} (95% interval {bounds}).{doubt}"]
+
+
+def _caution(bounds: Numbers, rarer: int, what: str, swapped: str) -> str:
+    low, high = np.array(bounds, dtype=float)
+    if high < 0.5:
+        return f" That is clearly worse than chance: check whether {swapped} are swapped in one cohort."
+    few = f" There are too few {what} to tell." if rarer < MIN_TO_COMPARE else ""
+    return "" if low > 0.5 else f" That is not clearly better than chance.{few}"
+
+
+class ClassMetrics(Struct, omit_defaults=True):
+    cases: int
+    controls: int
+    auc: float
+    auc_interval: Numbers
+    accuracy: float
+    sensitivity: float
+    specificity: float
+    average_precision: float
+    roc: dict[str, list[float]]
+    precision_recall: dict[str, list[float]]
+    baseline: float | None = None
+    added: Lead | None = None
+
+    @property
+    def headline(self) -> Headline:
+        return Headline("auc", self.auc, self.auc_interval, self.baseline, self.added)
+
+    def sentences(self) -> list[str]:
+        rarer = min((self.cases, "cases"), (self.controls, "controls"))
+        return [
+            f"Test cohort ({counted(self.cases, 'case')}, {counted(self.controls, 'control')}): AUC "
+            f"{self.auc:.2f} (95% interval {span(self.auc_interval)}), accuracy {self.accuracy:.0%}, "
+            f"sensitivity {self.sensitivity:.0%}, specificity {self.specificity:.0%}."
+            f"{_caution(self.auc_interval, *rarer, 'the case and control labels')}",
+            *self.headline.added_sentences("Test cohort:"),
+        ]
+
+
+class SurvivalMetrics(Struct, omit_defaults=True):
+    patients: int
+    events: int
+    concordance: float
+    concordance_interval: Numbers
+    hazard_ratio: float | None
+    hazard_ratio_interval: Numbers
+    logrank_p: float | None
+    proportional_hazards_p: float | None
+    kaplan_meier: dict[str, dict[str, Numbers]]
+    baseline: float | None = None
+    added: Lead | None = None
+
+    @property
+    def headline(self) -> Headline:
+        return Headline("concordance", self.concordance, self.concordance_interval, self.baseline, self.added)
+
+    def sentences(self) -> list[str]:
+        lines = [
+            f"Test cohort ({counted(self.patients, 'patient')}, {counted(self.events, 'event')}): "
+            f"concordance {self.concordance:.2f} (95% interval {span(self.concordance_interval)})."
+            f"{_caution(self.concordance_interval, self.events, 'events', 'events and censoring')}",
+            *self.headline.added_sentences("Test cohort:"),
+        ]
+        if len(self.kaplan_meier) < 2:
+            return [*lines, "Every test patient falls in one risk group, so the groups cannot be compared."]
+        if self.events < MIN_TO_COMPARE or self.logrank_p is None:
+            return [*lines, f"With fewer than {MIN_TO_COMPARE} events, the risk groups are not compared."]
+        ratio = "no finite hazard ratio, as the groups' events do not overlap"
+        if self.hazard_ratio is not None:
+            ratio = f"hazard ratio {self.hazard_ratio:.2f} (95% interval {span(self.hazard_ratio_interval)})"
+        covariates = ", covariates included" if self.added else ""
+        lines.append(f"High against low risk{covariates}: {ratio}, log-rank p = {self.logrank_p:.2g}.")
+        if self.proportional_hazards_p is not None and self.proportional_hazards_p < 0.05:
+            lines.append(
+                f"The hazards are not proportional (p = {self.proportional_hazards_p:.2g}): the risk score's "
+                "effect changes with time, and the hazard ratio is an average."
+            )
+        return lines

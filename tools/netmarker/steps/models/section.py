@@ -1,0 +1,72 @@
+"""A model in the report."""
+
+from netmarker.errors import counted
+from netmarker.jobs import MODEL_TITLES
+from netmarker.steps.draft import Draft
+from netmarker.steps.models import ClassifierResult, CoxResult, ModelResult, figures, methods
+from netmarker.steps.models.answers import answer_prediction, answer_rivals
+
+_TERMS = {"feature": "Term", "coefficient": "Coefficient", "coefficient_per_sd": "Per SD"}
+_TERMS |= {"hazard_ratio": "Hazard ratio", "kind": "Kind"}
+_SAMPLES = {"sample": "Sample", "time": "Time", "event": "Event", "risk_score": "Risk score"}
+_SAMPLES |= {
+    "risk_group": "Risk group",
+    "group": "True group",
+    "probability": "Probability",
+    "predicted": "Predicted",
+}
+
+
+def describe(result: ModelResult, draft: Draft) -> None:
+    show_model(result, draft, result.fit_sentences, methods.fitting(result, draft))
+
+
+def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: list[str]) -> None:
+    """``lines`` open the answer on whether it predicts, and ``fitting`` opens its methods text."""
+    alike, part = (
+        [step for step in draft.findings.steps if step.role == result.role],
+        draft.part("prediction"),
+    )
+    number = f" {alike.index(result) + 1}" if len(alike) > 1 else ""
+    name, title = (result.role + number).replace(" ", "-"), MODEL_TITLES[result.role] + number
+    answer_prediction(result, title, lines, draft.findings, part)
+    answer_rivals(result, title, draft.findings, part)
+    draft.explain(name, *fitting, *methods.judging(result, draft))
+
+    raised = f"the odds of {result.case}" if isinstance(result, ClassifierResult) else "the hazard"
+    if isinstance(result, ClassifierResult) and (test := result.test):
+        sizes = f"{test.cases:,} {result.case}, {test.controls:,} {result.control}"
+        draft.cohorts.append(("Test samples", f"{test.cases + test.controls:,} ({sizes})"))
+        part.plot(f"{name}-roc", f"{title} on the test cohort", figures.roc_curves, test, result.cutoff)
+    if isinstance(result, CoxResult) and (fates := result.test):
+        draft.cohorts.append(("Test patients", f"{fates.patients:,} ({counted(fates.events, 'event')})"))
+        part.plot(f"{name}-survival", f"{title} on the test cohort", figures.kaplan_meier, fates)
+    if result.rivals:
+        against = "The activity score against simpler rankings"
+        part.plot(f"{name}-rankings", against, figures.ranking_comparison, result.rankings, result.rivals)
+    if result.lambda_cv and result.lambda_cv.chosen > 0:
+        tuning = draft.part("prediction", supporting=True)
+        tuning.plot(
+            f"{name}-penalty", f"{title}: choosing the penalty", figures.model_penalty, result.lambda_cv
+        )
+
+    terms, samples, labels = result.terms.copy(), result.predictions, draft.names.full
+    if "feature_a" in terms:
+        # A pair's term is called by its two features.
+        terms.loc[terms.kind != "pair", ["feature_a", "feature_b"]] = None
+        pairs = terms.loc[terms.kind == "pair", ["feature", "feature_a", "feature_b"]].to_numpy()
+        labels |= {term: f"{labels[a]} × {labels[b]}" for term, a, b in pairs}
+    caption = (
+        f"A positive coefficient raises {raised}. The terms were selected on the training samples, so they "
+        "have no p-values."
+    )
+    part.table(f"{name}-terms", f"{title}: terms", caption, terms, _TERMS)
+    reason = {"reason": "Why no prediction"} if "reason" in samples and samples.reason.notna().any() else {}
+    part.table(
+        f"{name}-test",
+        f"{title}: test samples",
+        "Training samples are left out, since a model flatters the samples that made it.",
+        samples[samples.cohort == "test"].astype({"event": "Int64"} if "event" in samples else {}),
+        _SAMPLES | reason,
+    )
+    part.table(f"{name}-rankings", f"{title}: each ranking's score", "", result.rankings, {})

@@ -1,0 +1,91 @@
+"""INDEED's differential network in the report, from the edges, the ranking or both."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from netmarker.report.content import Part
+from netmarker.report.figures.networks import draw_network
+from netmarker.report.graphs import Graph, explorer, nodes_by_degree
+from netmarker.report.names import Names, shortened
+from netmarker.report.palette import GREEN, GREY, PURPLE
+from netmarker.report.tables import cell_text
+from netmarker.rules import ASSOCIATIONS
+from netmarker.settings import SIGNIFICANT_Q, Activity, Permutation
+from netmarker.steps.activity_score import ActivityScoreResult
+from netmarker.steps.de_test import DeTestResult
+from netmarker.steps.de_test.section import own_evidence
+from netmarker.steps.draft import Draft
+from netmarker.steps.perm_diffnet import PermDiffnetResult
+
+
+def show_network(source: PermDiffnetResult | ActivityScoreResult, part: Part, draft: Draft) -> Graph:
+    ranking = draft.findings.find(ActivityScoreResult)
+    limits = (ranking or source).used(Activity)
+    graph = (
+        _tested(source, limits, bool(ranking))
+        if isinstance(source, PermDiffnetResult)
+        else _neighbours(source)
+    )
+    if ranking:
+        table = ranking.table
+        colours, key = own_evidence(draft.findings.find(DeTestResult), table)
+        about = [
+            f"rank {row.rank}, activity {cell_text(row.activity_score)}, own p {cell_text(row.p_value)}."
+            for row in table.itertuples()
+        ]
+        nodes = table.assign(size=table.activity_score, colour=colours, about=about).set_index("feature")
+        graph = replace(graph, nodes=nodes, node_key=key, size="activity score")
+    part.explorer = explorer(graph, draft.names)
+    if graph.network.empty:
+        part.notes.append("No edge passed the threshold, so there is no differential network to draw.")
+    else:
+        differs = isinstance(source, PermDiffnetResult) and source.differs
+        part.plot("network", "The differential network", _draw, graph, draft.names, differs)
+    return graph
+
+
+def _tested(test: PermDiffnetResult, limits: Activity, ranked: bool) -> Graph:
+    edges, by_q = test.edges, limits.max_edge_q is not None
+    max_q = SIGNIFICANT_Q if limits.max_edge_q is None else limits.max_edge_q
+    significant = edges.q_value <= max_q
+    candidate = (edges.p_value < limits.candidate_p) | (significant & by_q)
+    # With no significant edge, the candidates are drawn, and called so.
+    usual, case = 2 if by_q and significant.any() else 1, shortened(test.case, 18)
+    edges = edges.assign(
+        strength=edges.delta.abs(),
+        colour=np.where(edges.delta > 0, PURPLE, GREEN),
+        level=candidate * (1 + significant),
+    ).sort_values("strength", ascending=False, kind="stable")
+    return Graph(
+        nodes=None if ranked else nodes_by_degree(edges, edges.level >= usual),
+        edges=edges,
+        edge_key={PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"},
+        strength=f"change in {ASSOCIATIONS[test.used(Permutation).association].label}",
+        levels=["All edges", f"Candidates (p < {limits.candidate_p:g})", f"Significant (q ≤ {max_q:g})"],
+        usual=usual,
+        details={"pcor_case": test.case, "pcor_control": test.control, "p_value": "p", "q_value": "q"},
+    )
+
+
+def _neighbours(ranking: ActivityScoreResult) -> Graph:
+    table, rule = ranking.table, ranking.used(Activity).rule.replace("<=", "≤")
+    pairs = [
+        (a, b) for a, others in zip(table.feature, table.neighbours, strict=True) for b in others if a < b
+    ]
+    edges = pd.DataFrame(pairs, columns=["feature_a", "feature_b"]).assign(strength=1.0, colour=GREY, level=1)
+    return Graph(None, edges, "change in partial correlation", ["All edges", f"Neighbours ({rule})"])
+
+
+def _draw(graph: Graph, names: Names, differs: bool) -> tuple[Figure, str]:
+    (figure, caption), graded = draw_network(graph, names), len(graph.levels) > 2
+    caption += f" A node's size shows its {graph.size}, and the ten largest are in bold."
+    if graded:
+        caption += f" An edge's width shows the {graph.strength}."
+    if not differs:
+        caption += " The networks were not shown to differ, so these edges may be chance."
+    elif graded and (graph.network.level < 2).all():
+        caption += " No edge is significant: these are only candidates, and may be chance."
+    return figure, caption

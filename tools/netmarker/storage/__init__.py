@@ -1,0 +1,1 @@
+"""The forms of stored files: tables, records, archives and networks; and the output folder."""
