@@ -81,9 +81,9 @@ def disagreements(executable, tool):
         default = SPELT_OUT_DEFAULTS.get((executable, flag), default)
         if field not in purposes and ours not in (None, str(default).lower()):
             yield f"{flag}: default {ours}"
-        elif ours is None and field.get("type") in ("integer", "float") and default is not None:
-            if f"If empty: {default}." not in field.get("help"):
-                yield f"{flag}: default not shown"
+        shown = ours is not None or f"If empty: {default}." in field.get("help", "")
+        if field.get("type") in ("integer", "float") and default is not None and not shown:
+            yield f"{flag}: default not shown"
         if field.get("type") == "select":
             for choice in field.iter("option"):
                 try:

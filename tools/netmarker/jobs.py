@@ -64,15 +64,10 @@ def _roles(name: str, given: Mapping[str, Any]) -> tuple[str, ...]:
 def _chain_job(name: str, given: Mapping[str, Any]) -> Job:
     """Its steps' jobs. It also clears the steps of its last run that this one does not have."""
     if name == "indeed":
-        steps = [
-            "de-test",
-            "perm-diffnet",
-            "activity-score",
-            "survival-eval" if given.get("time") else "l1-classify",
-        ]
-        steps += (
-            ["glasso-fit"] if ASSOCIATIONS[given.get("association", Permutation.association)].sparse else []
-        )
+        model = "survival-eval" if given.get("time") else "l1-classify"
+        steps = ["de-test", "perm-diffnet", "activity-score", model]
+        if ASSOCIATIONS[given.get("association", Permutation.association)].sparse:
+            steps.append("glasso-fit")
         job = Job(("glasso-fit", "logistic-model", "cox-model"))
         given = {**given, "test_pvalues": given.get("test_matrix")}
     else:

@@ -77,11 +77,8 @@ def _in_notebook(label: str, total: int | None) -> Iterator[Advance]:
             shown, line = elapsed, estimate(label, done, total, elapsed / done)[0]
             bar = f'<progress value="{done}" max="{total}">' if total else "<progress>"
             view = {"text/html": f"{bar}</progress> {escape(line)}", "text/plain": line}
-            handle = (
-                (handle.update(view, raw=True) or handle)
-                if handle
-                else display(view, raw=True, display_id=True)
-            )
+            handle = handle or display(view, raw=True, display_id=True)
+            handle.update(view, raw=True)
 
     try:
         yield advance

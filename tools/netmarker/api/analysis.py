@@ -1,5 +1,7 @@
 """What every function of the API returns: the results of one or more steps."""
 
+import fnmatch
+from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +20,10 @@ from netmarker.storage.folder import OutputFolder
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+def _each_once(sentences: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(with_keywords(line) for lines in sentences for line in lines))
 
 
 class Analysis:
@@ -41,12 +47,7 @@ class Analysis:
     @property
     def _keys(self) -> dict[str, Result]:
         shared = {*dir(Result), "steps"}
-        return {
-            name: step
-            for step in self.steps
-            for name in dir(type(step))
-            if name not in shared and name[0] != "_"
-        }
+        return {name: step for step in self.steps for name in set(dir(type(step))) - shared}
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "steps":
@@ -63,14 +64,12 @@ class Analysis:
 
     @property
     def summary(self) -> list[str]:
-        return list(dict.fromkeys(with_keywords(line) for step in self.steps for line in step.summary()))
+        return _each_once(step.summary() for step in self.steps)
 
     @property
     def notes(self) -> list[str]:
         """What was left out, filled in or found doubtful."""
-        return list(
-            dict.fromkeys(with_keywords(note) for step in self.steps for note in step.provenance.notes)
-        )
+        return _each_once(step.provenance.notes for step in self.steps)
 
     def _lines(self) -> list[str]:
         notes = [f"Note: {note}" for note in self.notes]
@@ -86,38 +85,31 @@ class Analysis:
     def _report_call(self, options: dict[str, Any]) -> Call:
         """The labels are the analysis's own, unless others are given."""
         call = call_of(COMMANDS["diffnet-report"], {"results": self, **options})
-        if self._call:
-            call.study = self._call.study
+        if own := self._call:
+            call.study = own.study
             if not (call["annotations"] or call["label"]):
-                call.given |= {
-                    name: self._call[name] for name in ("annotations", "label") if self._call[name]
-                }
+                call.given |= {"annotations": own["annotations"], "label": own["label"]}
         return call
 
     def plot(self, name: str | None = None, **options: Any) -> "Figure":
         """A figure of the report, by default the first. ``options`` are those of `netmarker.diffnet_report`.
 
-        A model's figures go by their endings too: ``roc``, ``survival``, ``rankings`` and ``penalty``.
+        The end of a name will do, such as ``roc`` for ``logistic-model-roc``.
         """
-        from netmarker.report.figures.canvas import drawn
+        from netmarker.report.figures.canvas import drawn, text_figure
 
-        steps = list(self.steps)
-        parts = reporter_for(self._report_call(options), steps).draft(steps).parts
-        plots = {
-            plot.name: plot for part in sorted(parts, key=lambda part: part.supporting) for plot in part.plots
-        }
-        matching = (
-            [name]
-            if name in plots
-            else [each for each in plots if not name or each.endswith(f"model-{name}")]
+        parts = reporter_for(self._report_call(options), self.steps).draft(self.steps).ordered_parts
+        plots = {plot.name: plot for part in parts for plot in part.plots}
+        for pattern in (name, f"*-{name}") if name else ["*"]:
+            if matching := fnmatch.filter(plots, pattern):
+                return drawn(plots[matching[0]])[0]
+        notes = " ".join(note for part in parts for note in part.notes)
+        # An empty network is a finding, and must not stop a notebook.
+        if name == "network" and any(part.section in ("network", "pairs") and part.notes for part in parts):
+            return text_figure(notes)
+        raise InputError(
+            f"No figure '{name}'. This result has {listing(plots, 30) or 'none'}. {notes}".strip()
         )
-        matching += ["pair-network"] if name == "network" and "pair-network" in plots else []
-        if not matching:
-            why = " ".join(note for part in parts for note in part.notes)
-            raise InputError(
-                f"There is no figure '{name}'. This result has {listing(plots, 30) or 'none'}. {why}"
-            )
-        return drawn(plots[matching[0]])[0]
 
     def save(self, out: str | Path, *, force: bool = False) -> None:
         """Write the files that the command would. Only ``force`` replaces files that it did not write."""
@@ -127,8 +119,7 @@ class Analysis:
 
     def report(self, out: str | Path, **options: Any) -> Path:
         """Write the page, the PDF, the workbook and the figures, and give the page's path."""
-        call = self._report_call({"out": out, **options})
-        call.execute()
+        self._report_call({"out": out, **options}).execute()
         return Path(out) / "report.html"
 
     def annotate(self, data: Any, key: str = "netmarker") -> None:

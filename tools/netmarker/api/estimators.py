@@ -1,13 +1,14 @@
 """Both methods as scikit-learn estimators, each with its preparation and its checks of new samples."""
 
 from collections.abc import Callable
-from dataclasses import field, make_dataclass
+from dataclasses import field, make_dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils import ClassifierTags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -30,19 +31,25 @@ from netmarker.validation.outcomes.groups import Groups
 from netmarker.validation.preprocessor import NewSamples, Preprocessor
 
 _SECTIONS = ("Single features", "Networks", "Ranking", "Densities", "Model", "Preparation")
-_ALSO, _NOT = (
-    ("covariates", "as_published", "test_scale", "seed", "threads"),
-    ("sum_by", "write_features", "random_sets"),
-)
+_ALSO = ("covariates", "as_published", "test_scale", "seed", "threads")
+_NOT = ("sum_by", "write_features", "random_sets")
+_TWO_CLASSES = ClassifierTags(multi_class=False)
 _CLASS, _SUBJECT = "class of y", "group of samples"
 
 
 def _parameters(command: str) -> Any:
-    """A base class whose parameters are the command's options. None stands for an option's own default."""
+    """A base class whose parameters are the command's options. None stands for an option's own default.
+
+    scikit-learn would take ``transform`` for a method, so that one is called ``transformation``.
+    """
     options = [
         each for each in COMMANDS[command].options.values() if each.section in _SECTIONS or each.name in _ALSO
     ]
-    names = [(each.name, Any, field(default=None)) for each in options if each.name not in _NOT]
+    names = [
+        ("transformation" if each.name == "transform" else each.name, Any, field(default=None))
+        for each in options
+        if each.name not in _NOT
+    ]
     return make_dataclass("Parameters", names, repr=False, eq=False, kw_only=True)
 
 
@@ -55,19 +62,17 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan, tags.target_tags.required = True, True
+        tags.classifier_tags = _TWO_CLASSES
         return tags
 
     def _frame(self, given: Any, values: Floats) -> pd.DataFrame:
         def numbered(prefix: str, count: int) -> list[str]:
             return [f"{prefix}{number:0{len(str(count - 1))}}" for number in range(count)]
 
-        named = (
-            isinstance(given, pd.DataFrame)
-            and given.index.is_unique
-            and given.index.inferred_type == "string"
-        )
+        index = given.index if isinstance(given, pd.DataFrame) else pd.Index([])
+        named = index.is_unique and index.inferred_type == "string"
         columns = getattr(self, "feature_names_in_", numbered("x", values.shape[1]))
-        return pd.DataFrame(values, given.index if named else numbered("row ", len(values)), columns)
+        return pd.DataFrame(values, index if named else numbered("row ", len(values)), columns)
 
     def _call(self, x: Any, y: Any, groups: Any) -> tuple[Call, pd.Index]:
         values, y = validate_data(
@@ -84,7 +89,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         if groups is not None:
             frame[pair := _SUBJECT] = [f"subject {code}" for code in pd.factorize(np.asarray(groups))[0]]
         design = {"matrix": frame, "group": _CLASS, "case": "case", "pair": pair, "quiet": True}
-        return call_of(COMMANDS[self._command], self.get_params() | design), frame.index
+        options = self.get_params()
+        options["transform"] = options.pop("transformation")
+        return call_of(COMMANDS[self._command], options | design), frame.index
 
     def _new(self, x: Any, features: tuple[str, ...], compute: Callable[[NewSamples], Floats]) -> Floats:
         """Something computed for new samples, in their order. One that cannot be predicted is an error."""
@@ -102,19 +109,15 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     _chain: type[Chain]
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+        return replace(super().__sklearn_tags__(), classifier_tags=_TWO_CLASSES)
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Any:
         """``groups`` names each sample's subject, where some share one."""
         call, _ = self._call(X, y, groups)
-        steps, result = self._chain(call).steps(
-            call.inputs.for_model(Groups, None), call.workers, repeat=True
-        )
-        self.model_ = model_in(
-            read_archive(InMemory("The model", result.file("classifier.npz")), "l1-classify")
-        )
+        data = call.inputs.for_model(Groups, None)
+        steps, result = self._chain(call).steps(data, call.workers, repeat=True)
+        saved = InMemory("The model", result.file("classifier.npz"))
+        self.model_ = model_in(read_archive(saved, result.executable))
         self._intake, self.coefficients_ = self.model_.intake, result.terms
         self.edges_ = next(step.edges for step in [*steps, result] if hasattr(step, "edges"))
         return self
@@ -153,12 +156,10 @@ class PairDensities(TransformerMixin, _Estimator, _parameters("kde-pairs")):  # 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Any:
         call, self._ids = self._call(X, y, groups)
         data = call.inputs.for_model(Groups, None)
-        self._densities = pair_densities(data, call.settings(Kernel), call["pairs"], False, call.workers)[0]
-        self._groups, self._intake = data.groups, data.cohorts.intake
+        densities, _ = pair_densities(data, call.settings(Kernel), call["pairs"], False, call.workers)
+        self._densities, self._groups, self._intake = densities, data.groups, data.cohorts.intake
         features = len(data.cohorts.train.features)
-        self._pairs = (
-            self._densities.kept_pairs() if call["pairs"] else listed_pairs(self._densities, features)
-        )
+        self._pairs = densities.kept_pairs() if call["pairs"] else listed_pairs(densities, features)
         self.pairs_ = name_pairs(data.cohorts.train.feature_ids, self._pairs)
         return self
 

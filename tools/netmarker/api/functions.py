@@ -34,11 +34,9 @@ def read(matrix: Any, samples: Any = None, **layout: Any) -> RawStudy:
     """
     source = call_of(_READ, {"matrix": matrix, "samples": samples, **layout}).source()
     raw = source.read([OPTIONS["group"].default])
-    from_files = isinstance(source.matrix, Path)
-    return replace(
-        raw,
-        origin=Origin(study_digests(source, raw), source.layout, raw.samples.copy()) if from_files else None,
-    )
+    if not isinstance(source.matrix, Path):
+        return raw
+    return replace(raw, origin=Origin(study_digests(source, raw), source.layout, raw.samples.copy()))
 
 
 def load(*folders: str | Path) -> Analysis:

@@ -29,16 +29,20 @@ def call_of(command: Command, keywords: Mapping[str, Any]) -> Call:
         raise InputError(f"{command.name} has no keyword `{name}`.{close}")
     # An analysis that is given for one file also has the file that goes with it.
     for name, other in (("edges", "diffnet"), ("matrix", "samples"), ("test_matrix", "test_samples")):
-        if hasattr(keywords.get(name), "steps"):
+        if _steps_of(keywords.get(name)):
             keywords.setdefault(other, keywords[name])
-    given = {
-        known[name].name: _value(known[name], value) for name, value in keywords.items() if name in known
-    }
+    chosen = [(known[name], value) for name, value in keywords.items() if name in known]
+    given = {option.name: _value(option, value) for option, value in chosen}
     if missing := [
         option.flag for name, option in command.options.items() if option.required and name not in given
     ]:
         raise InputError(f"{command.name} needs {' and '.join(missing)}.")
     return Call(command, given)
+
+
+def _steps_of(value: Any) -> tuple[Result, ...]:
+    """Those of an analysis. A frame could have a column of that name."""
+    return steps if isinstance(steps := getattr(value, "steps", None), tuple) else ()
 
 
 def _value(option: Option, value: Any) -> Any:
@@ -51,18 +55,15 @@ def _value(option: Option, value: Any) -> Any:
 def _one(option: Option, value: Any) -> Any:
     if not option.is_path or isinstance(value, str | PathLike) or option.name == "out":
         return option.checked(value)
-    if isinstance(steps := getattr(value, "steps", None), tuple):
+    if steps := _steps_of(value):
         return steps if option.name == "results" else _file_of(option, steps)
     if option.name in _STUDIES:
         return value
     if option.name == "features" and not isinstance(value, pd.DataFrame):
         return InMemory("`features`", "".join(f"{name}\n" for name in value).encode())
     if isinstance(value, pd.DataFrame) and option.name not in ("features", "results"):
-        table = (
-            value
-            if pd.api.types.is_integer_dtype(value.index) and not value.index.name
-            else value.reset_index()
-        )
+        numbered = pd.api.types.is_integer_dtype(value.index) and not value.index.name
+        table = value if numbered else value.reset_index()
         return InMemory(f"The table `{option.keyword}`", tsv(table))
     raise InputError(f"{option.flag} cannot be a {type(value).__name__}. {option.help}")
 

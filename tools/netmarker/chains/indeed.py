@@ -91,24 +91,19 @@ def discover(
     if design.time:
         study = study.take_features(study.features.index.isin(expression.selected))
     groups, sparse = contrast(study, design), ASSOCIATIONS[permutation.association].sparse
-    workers = plan_networks(
-        groups, settings.penalty.lambdas if sparse else None, 2 * permutation.permutations, workers
-    )
+    lambdas = settings.penalty.lambdas if sparse else None
+    workers = plan_networks(groups, lambdas, 2 * permutation.permutations, workers)
     data = network_data(groups, as_published=permutation.as_published)
     fit = fit_groups(data, settings.penalty, provenance, workers) if sparse else None
     test = PermutationTest(data, fit.lambdas if fit else {}, permutation, workers)
     network = tested_edges(test, test.run(), settings.activity, provenance)
-    own, again = (
-        None if each is None else each.set_index("feature") for each in (expression.table, known.test_table)
+    sources = Provenance().using(edges=network.file("edges.tsv"), pvalues=expression.file("de.tsv"))
+    if (again := known.test_table) is not None:
+        sources, again = sources.using(test_pvalues=tsv(again)), again.set_index("feature")
+    ranking = rank(
+        EdgeList.of(network), expression.table.set_index("feature"), again, settings.activity, sources
     )
-    sources = Provenance().using(
-        edges=network.file("edges.tsv"),
-        pvalues=expression.file("de.tsv"),
-        test_pvalues=None if again is None else tsv(known.test_table),
-    )
-    return Discovery(
-        expression, fit, network, rank(EdgeList.of(network), own, again, settings.activity, sources)
-    )
+    return Discovery(expression, fit, network, ranking)
 
 
 class IndeedRecord(ChainRecord):
@@ -130,11 +125,10 @@ class Indeed(Chain):
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
         inputs, settings, known = data.inputs, self.settings, Background(data.inputs.noted)
         data.outcome.penalty_folds(settings.validation)
-        again = (
-            None if repeat or not data.has_test_outcomes else replicate(data, settings.expression, workers)
-        )
-        if isinstance(again, pd.DataFrame):
-            known, self.files["test-de.tsv"] = replace(known, test_table=again), again
+        if data.has_test_outcomes and not repeat:
+            again = replicate(data, settings.expression, workers)
+            if isinstance(again, pd.DataFrame):
+                known, self.files["test-de.tsv"] = replace(known, test_table=again), again
         found = discover(inputs.prepared.study, inputs.design, settings, workers, known)
         data = data.using(ranking=found.ranking.file("ranking.tsv"))
         model = fit_model(data, found.ranking.table, settings.validation, workers)

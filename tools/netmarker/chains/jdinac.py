@@ -1,5 +1,7 @@
 """JDINAC from a study to a network and a validated classifier."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -40,9 +42,8 @@ class Jdinac(Chain):
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
         groups, folds, writes = data.groups, self.repeats.cv, self.call["write_features"] and not repeat
         if folds and not repeat:
-            groups.require(
-                -(-LEAST_SUBJECTS * folds // (folds - 1)), f"to halve it inside each fold of --cv {folds}"
-            )
+            least = math.ceil(LEAST_SUBJECTS * folds / (folds - 1))
+            groups.require(least, f"to halve it inside each fold of --cv {folds}")
         densities, pairs = pair_densities(data, self.kernel, self.call["pairs"], bool(writes), workers)
         workers = plan_pairs(groups, self.kernel, len(densities.splits[0].pairs), workers)
         ensemble = fit_ensemble(groups, densities, self.selection, workers)
@@ -51,10 +52,8 @@ class Jdinac(Chain):
 
     def other_scores(self, model: ModelResult) -> Scores:
         assert isinstance(model, EnsembleResult) and model.test
-        counts = (
-            dict(zip(self._weights, model.edges_by_weight, strict=True)) if self.repeats.y_randomise else {}
-        )
-        return {"accuracy": model.test.accuracy, **counts}
+        counts = dict(zip(self._weights, model.edges_by_weight, strict=True))
+        return {"accuracy": model.test.accuracy, **(counts if self.repeats.y_randomise else {})}
 
     def chance_files(self, observed: Scores, shuffled: list[Scores]) -> dict[str, Content]:
         """How many edges reach each weight, on the real outcomes and on shuffled ones."""

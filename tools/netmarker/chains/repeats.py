@@ -48,12 +48,8 @@ class Resampler:
             results.append(self._cross_validation(folds).recorded(provenance, {}, role))
         if settings.y_randomise:
             real = mean_scores(folds) if settings.cv else chain.scores(model)
-            null = self._each(
-                self._shuffled,
-                settings.y_randomise,
-                "Repeating the chain on shuffled outcomes",
-                self._workers,
-            )
+            label = "Repeating the chain on shuffled outcomes"
+            null = self._each(self._shuffled, settings.y_randomise, label, self._workers)
             p_value = (sum(each[metric] >= real[metric] for each in null) + 1) / (len(null) + 1)
             role, files = repeat_role(chain.record.executable, "y-randomise"), chain.chance_files(real, null)
             results.append(Randomisation(metric, p_value, real, null).recorded(provenance, files, role))
@@ -75,25 +71,19 @@ class Resampler:
         """A patient's samples stay in one fold, even where only the column's name shows who is who."""
         study = outcome.cohort.study
         subjects = columns.subjects(study, columns.subject_column(study, self._inputs.design.pair))
-        return outcome_of(replace(outcome.cohort, subjects=subjects)).folds(
-            self._settings.cv, self._settings.seed, "--cv"
-        )
+        regrouped = outcome_of(replace(outcome.cohort, subjects=subjects))
+        return regrouped.folds(self._settings.cv, self._settings.seed, "--cv")
 
     def _in_folds(self, inputs: Inputs, outer: Workers) -> list[Scores]:
         outcome, count = self._chain.outcome.of(inputs.prepared.study, inputs.design), self._settings.cv or 0
-        folds, used = (
-            self._folds(outcome),
-            inputs.train.samples.index.get_indexer(outcome.cohort.study.sample_ids),
-        )
+        folds = self._folds(outcome)
+        used = inputs.train.samples.index.get_indexer(outcome.cohort.study.sample_ids)
         raw = replace(inputs.train.take_samples(used), notes=())
 
         def run(fold: int) -> Scores:
+            train, test = raw.take_samples(folds != fold), raw.take_samples(folds == fold)
             try:
-                return self._score(
-                    replace(
-                        inputs, train=raw.take_samples(folds != fold), test=raw.take_samples(folds == fold)
-                    )
-                )
+                return self._score(replace(inputs, train=train, test=test))
             except InputError as error:
                 raise InputError(f"In fold {fold + 1} of --cv {count}: {error.message}") from None
 

@@ -20,10 +20,8 @@ def run_chain(chain: Chain) -> None:
         call.deliver(*_analyse(chain, call.workers))
         return
     # The reporter checks the labels now, before the long work.
-    reporter, store = (
-        None if call["no_report"] else Reporter.of_study(call),
-        Checkpoints(call["out"], chain.provenance),
-    )
+    reporter = None if call["no_report"] else Reporter.of_study(call)
+    store = Checkpoints(call["out"], chain.provenance)
     if store.folder.exists() and not call["quiet"]:
         print("Going on from the finished parts of an interrupted run.", file=sys.stderr)
     try:
@@ -50,7 +48,5 @@ def _analyse(chain: Chain, workers: Workers) -> list[Result]:
     provenance = chain.provenance.using({"folds": model.settings["folds"]})
     steps = [*earlier, model, *resampler.results(model, provenance)]
     record = chain.record({f"{step.executable}.json": step.digest for step in steps})
-    return [
-        *steps,
-        record.recorded(provenance, {"dropped.tsv": dropped_table(inputs.prepared), **chain.files}),
-    ]
+    files = {"dropped.tsv": dropped_table(inputs.prepared), **chain.files}
+    return [*steps, record.recorded(provenance, files)]

@@ -80,10 +80,8 @@ def rank_features(
     ours = scored(chosen)
     evidence = SimpleNamespace(own=own, chosen=ours, candidates=ours, published=None)
     if candidates is not None:
-        evidence.candidates, evidence.published = (
-            scored(candidates),
-            scored(edges[edges.p_value < CANDIDATE_P]),
-        )
+        evidence.candidates = scored(candidates)
+        evidence.published = scored(edges[edges.p_value < CANDIDATE_P])
     ranks = {rule.column: rule.rank(evidence) for rule in RANKINGS.values()}
     columns = {
         "feature": own.index,

@@ -156,10 +156,8 @@ class GroupTests(FeatureTests):
         """Fisher's exact test. With pairs, covariates or batches, an adjusted score test must agree."""
         tests = []
         for inside in self._against_the_rest():
-            effect, p = (
-                detected[inside].mean(axis=0) - detected[~inside].mean(axis=0),
-                fisher_p(detected, inside),
-            )
+            effect = detected[inside].mean(axis=0) - detected[~inside].mean(axis=0)
+            p = fisher_p(detected, inside)
             if self._pairs or self._others.size:
                 p = np.maximum(p, self._adjusted_p(detected, inside))
             tests.append((effect, effect, p))

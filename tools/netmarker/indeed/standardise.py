@@ -151,11 +151,9 @@ def nuisance_basis(contrast: Contrast, group: int) -> Floats:
 def _standardised(values: Floats, contrast: Contrast) -> Floats:
     """Each group's residuals from its own fit, in place. A feature with none becomes zeros."""
     for group, level in enumerate(contrast.levels):
-        rows, basis, weights = (
-            contrast.group == group,
-            nuisance_basis(contrast, group),
-            _weights(contrast, group),
-        )
+        rows = contrast.group == group
+        basis = nuisance_basis(contrast, group)
+        weights = _weights(contrast, group)
         freedom = len(basis) - basis.shape[1]
         if freedom < MIN_GROUP - 1:
             raise InputError(

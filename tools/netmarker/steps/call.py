@@ -27,9 +27,7 @@ class Call:
 
     def __init__(self, command: Command, given: Mapping[str, Any], *, prints_summary: bool = False) -> None:
         self.command, self._prints_summary = command, prints_summary
-        self.given = {
-            name: value for name, value in given.items() if value is not None and value is not False
-        }
+        self.given = {name: v for name, v in given.items() if v is not None and v is not False}
         self.results: list[Result] = []
         self.study: Inputs | None = None
         # What differs from its default, with True for a file or a study.
@@ -88,13 +86,11 @@ class Call:
         self.results += results
         if not self["out"]:
             return
-        stale = self.folder_at(self["out"], self["force"]).write(
-            {name: data for result in results for name, data in result.files.items()}
-        )
+        files = {name: data for result in results for name, data in result.files.items()}
+        stale = self.folder_at(self["out"], self["force"]).write(files)
         if self._prints_summary and not self["quiet"]:
             notes = [note for result in results for note in result.provenance.notes] + stale
-            lines = [
-                *(f"Note: {note}" for note in notes),
-                *(line for each in results for line in each.summary()),
+            lines = [f"Note: {note}" for note in notes] + [
+                line for each in results for line in each.summary()
             ]
             print(*dict.fromkeys(lines), f"Results are in {self['out']}", sep="\n", file=sys.stderr)

@@ -15,6 +15,7 @@ from netmarker.steps.result import Result
 from netmarker.study.design import Contrast
 
 NO_SAMPLES = "To see the samples behind the top edges, give diffnet-report --matrix and --samples."
+_PLACES = {"network": 0, "features": 1, "pairs": 2, "prediction": 4, "left-out": 5}
 Samples = Callable[[Result, pd.DataFrame], Contrast]
 """Gives the groups that a step compared, prepared as they were for it, with the features of these pairs."""
 
@@ -35,6 +36,13 @@ class Draft:
     def part(self, section: str, *, supporting: bool = False) -> Part:
         self.parts.append(Part(section, supporting))
         return self.parts[-1]
+
+    @property
+    def ordered_parts(self) -> list[Part]:
+        """A section that the report does not know stands before the predictions."""
+        return sorted(
+            self.parts, key=lambda part: (_PLACES.get(part.section, 3), part.section, part.supporting)
+        )
 
     def explain(self, paragraph: str, *sentences: str) -> None:
         self.methods.setdefault(paragraph, []).extend(sentences)

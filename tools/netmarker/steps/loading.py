@@ -10,6 +10,7 @@ from netmarker.commands import COMMANDS
 from netmarker.errors import InputError
 from netmarker.jobs import RECORDS
 from netmarker.steps.result import Result
+from netmarker.storage.migration import adopt_test_table
 from netmarker.storage.record import Header, Provenance, Source, digest, parse_record
 
 Kind = TypeVar("Kind", bound=Result)
@@ -41,16 +42,18 @@ def read_folder(folder: Path, *, whole: bool = False) -> list[Result]:
             )
     if not (wanted := [name for name in present if name in {kind.executable for kind in kinds}]):
         raise InputError(f"{folder} holds no results. Give the --out folder of an analysis.")
-    return [_read_result(folder / f"{name}.json", whole) for name in wanted]
+    paths = [folder / f"{name}.json" for name in wanted]
+    headers = {path.stem: parse_record(path.read_bytes(), str(path), path.stem, Header) for path in paths}
+    adopt_test_table(headers)
+    return [_read_result(path, headers[path.stem], whole) for path in paths]
 
 
-def _read_result(path: Path, whole: bool) -> Result:
-    role = parse_record(path.read_bytes(), str(path), path.stem, Header).role
-    if role not in _kinds():
-        raise InputError(f"{path} holds a '{role}', which needs a newer netmarker.")
-    result = read_record(path, _kinds()[role], str(path))
+def _read_result(path: Path, header: Header, whole: bool) -> Result:
+    if header.role not in _kinds():
+        raise InputError(f"{path} holds a '{header.role}', which needs a newer netmarker.")
+    result = read_record(path, _kinds()[header.role], str(path))
     shown = result.shown()
-    for name, expected in result.outputs.items():
+    for name, expected in header.outputs.items():
         file = path.parent / name
         # A record cannot point to a file outside its folder.
         if name not in shown and not (whole and Path(name).parent in (Path(), Path("figures"))):

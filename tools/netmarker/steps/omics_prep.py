@@ -44,10 +44,8 @@ def run(call: Call) -> None:
             raise InputError(f"{option}: {len(values)} given for {count} layers. Give one for each --matrix.")
         return values or (None,) * count
 
-    names, design = (
-        call["names"] or tuple(f"layer{number + 1}" for number in range(count)),
-        call.settings(Design),
-    )
+    names = call["names"] or tuple(f"layer{number + 1}" for number in range(count))
+    design = call.settings(Design)
     layers, provenance = {}, Provenance()
     for name, matrix, test, transform in zip(
         for_each_layer("--names", tuple(dict.fromkeys(names))),

@@ -11,6 +11,7 @@ from pathlib import Path
 from netmarker.errors import FolderError, InputError, listing
 from netmarker.jobs import RECORDS, Job
 from netmarker.storage.archive import read_archive
+from netmarker.storage.migration import adopt_test_table
 from netmarker.storage.record import Header, digest, parse_record
 
 _STAGING = ".writing-"
@@ -113,14 +114,16 @@ class OutputFolder:
         ]
 
     def _records(self) -> list[_Record]:
-        records = {}
+        records = []
         for folder in (self.path, *self.path.glob(f"{_STAGING}*")):
-            for path in (folder / f"{name}.json" for name in RECORDS):
+            headers = {}
+            for name in RECORDS:
                 with suppress(OSError, InputError):
-                    header = parse_record(path.read_bytes(), path.name, path.stem, Header)
-                    records[path] = _Record(path, digest(path), header)
-        _adopt_test_table(*(records.get(self.path / name) for name in ("indeed.json", "activity-score.json")))
-        return list(records.values())
+                    content = (path := folder / f"{name}.json").read_bytes()
+                    headers[name] = parse_record(content, path.name, name, Header)
+                    records.append(_Record(path, digest(content), headers[name]))
+            adopt_test_table(headers)
+        return records
 
     def _written_by_job(self, name: str, own: list[dict[str, str]]) -> bool:
         if name.startswith("shard-"):
@@ -137,12 +140,6 @@ class OutputFolder:
 
     def _is_input(self, name: str) -> bool:
         return (self.path / name).exists() and any((self.path / name).samefile(path) for path in self.inputs)
-
-
-def _adopt_test_table(chain: _Record | None, ranking: _Record | None) -> None:
-    """Version 0.1.0 listed the chain's test-de.tsv only as an input of the ranking."""
-    if chain and ranking and chain.header.steps is None and "test_pvalues" in ranking.header.inputs:
-        chain.header.outputs["test-de.tsv"] = ranking.header.inputs["test_pvalues"]
 
 
 def _stage(files: Mapping[str, bytes], folder: Path, prefix: str) -> Path:

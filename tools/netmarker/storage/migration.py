@@ -13,6 +13,13 @@ def upgraded(record: dict[str, Any]) -> dict[str, Any]:
     return record
 
 
+def adopt_test_table(headers: dict[str, Any]) -> None:
+    """A chain listed its test-de.tsv only as an input of the ranking. ``headers`` are one folder's."""
+    chain, ranking = headers.get("indeed"), headers.get("activity-score")
+    if chain and ranking and chain.steps is None and "test_pvalues" in ranking.inputs:
+        chain.outputs["test-de.tsv"] = ranking.inputs["test_pvalues"]
+
+
 def _role(record: dict[str, Any]) -> str:
     executable: str = record["executable"]
     if executable in ("cv", "y-randomise"):

@@ -34,6 +34,8 @@ class StudySource:
         sheet = sample_sheet(self.samples, columns)
         if isinstance(data, RawStudy | Study):
             raw = data if isinstance(data, RawStudy) else as_raw(data)
+            if self.layout not in (Layout(), raw.origin and raw.origin.layout):
+                raise InputError("The study has been read already. Give --layer and the like to `read`.")
         elif isinstance(data, pd.DataFrame):
             raw = _frame_study(data.T if self._samples_in_columns(sheet, known) else data)
         elif hasattr(data, "obs"):

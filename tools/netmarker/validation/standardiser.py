@@ -38,19 +38,15 @@ class Standardiser:
         """Batches are centred with no regard to the outcome, which could otherwise leak through them."""
         frame, is_on_off = pd.DataFrame(study.values), study.features.index.isin(on_off)
         undetected = (frame.min() - frame.std().fillna(0).replace(0, 1)).to_numpy()
-        values, levels, offsets = (
-            np.where(np.isnan(study.values) & is_on_off, undetected, study.values),
-            (),
-            None,
-        )
+        values = np.where(np.isnan(study.values) & is_on_off, undetected, study.values)
+        levels = ()
+        offsets = None
         if batches is not None:
             frame = pd.DataFrame(values)
             means = (frame.groupby(batches.to_numpy()).mean() - frame.mean()).fillna(0)
-            values, levels, offsets = (
-                values - means.loc[batches].to_numpy(),
-                tuple(means.index),
-                means.to_numpy(),
-            )
+            values = values - means.loc[batches].to_numpy()
+            levels = tuple(means.index)
+            offsets = means.to_numpy()
         median = np.where(is_on_off, undetected, nan_median(values))
         filled = np.where(np.isnan(values), median, values)
         summary = (filled.mean(axis=0), filled.std(axis=0), filled.min(axis=0), filled.max(axis=0))

@@ -73,6 +73,14 @@ def panels(
     return figure, list(figure.subplots(rows, columns, squeeze=False, **grid).ravel())
 
 
+@house_style()
+def text_figure(text: str) -> Figure:
+    figure, (axes,) = panels(FULL_WIDTH, 0.8)
+    axes.set_axis_off()
+    axes.text(0, 0.5, text, va="center", wrap=True)
+    return figure
+
+
 def settle(figure: Figure) -> None:
     """Lay the figure out once and for all, so that labels can be placed and no format lays it out anew."""
     if engine := figure.get_layout_engine():

@@ -64,9 +64,8 @@ def run(call: Call) -> None:
         for name in ("pvalues", "test_pvalues")
     )
     files = {name: call[name] for name in ("edges", "pvalues", "test_pvalues")}
-    call.deliver(
-        rank(network, training, test, settings, Provenance().using({"p_column": call["p_column"]}, **files))
-    )
+    provenance = Provenance().using({"p_column": call["p_column"]}, **files)
+    call.deliver(rank(network, training, test, settings, provenance))
 
 
 def rank(

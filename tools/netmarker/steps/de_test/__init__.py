@@ -55,14 +55,12 @@ class DeTestResult(Result):
 
 def run(call: Call) -> None:
     inputs, settings = call.inputs, call.settings(Expression)
-    again = None
+    again, provenance = None, inputs.with_test.noting(inputs.prepared.notes)
     if inputs.test is not None:
-        again = replicate(
-            inputs.for_model(outcome_kind(inputs.design), call["test_scale"]), settings, call.workers
-        )
-    provenance = inputs.with_test.noting(
-        [*inputs.prepared.notes, *([again] if isinstance(again, str) else [])]
-    )
+        data = inputs.for_model(outcome_kind(inputs.design), call["test_scale"])
+        again = replicate(data, settings, call.workers)
+    if isinstance(again, str):
+        provenance = provenance.noting([again])
     result = screen_features(inputs.prepared.study, inputs.design, settings, provenance, call.workers)
     if isinstance(again, pd.DataFrame):
         result.content["test-de.tsv"] = again
@@ -93,9 +91,8 @@ def replicate(data: ModelData, settings: Expression, workers: Workers) -> pd.Dat
     """The same test in the sound samples of the test cohort, or a note on why it cannot be made."""
     raw, new, intake = data.inputs.test, data.cohorts.test, data.cohorts.intake
     assert raw is not None and new is not None
-    study = intake.preparation.apply(
-        raw.take_samples(raw.samples.index.isin(new.study.sample_ids)), own_ranks=True
-    )
+    sound = raw.take_samples(raw.samples.index.isin(new.study.sample_ids))
+    study = intake.preparation.apply(sound, own_ranks=True)
     design = intake.design
     design = replace(design, pair=column_like(study, design.pair), batch=column_like(study, design.batch))
     try:

@@ -88,10 +88,8 @@ def own_evidence(result: DeTestResult | None, table: pd.DataFrame) -> tuple[pd.S
     up, down = "Positive effect", "Negative effect"
     if result:
         limit, groups = result.used(Expression).max_q, list(result.study.groups or ())
-        strong, strict = (
-            table.feature.map(result.table.set_index("feature").q_value) <= limit,
-            f"q ≤ {limit:g}",
-        )
+        strong = table.feature.map(result.table.set_index("feature").q_value) <= limit
+        strict = f"q ≤ {limit:g}"
         effect = effect * 0 if _undirected(result) else effect
         if result.test == "cox":
             up, down = "Raises risk", "Lowers risk"

@@ -1,7 +1,7 @@
 """diffnet-report: any results of one study, with its samples prepared as each step had them."""
 
 import tempfile
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -57,7 +57,7 @@ class Reporter:
         return cls(call, labels, lambda _, __: contrast(inputs.prepared.study, inputs.design))
 
     @classmethod
-    def of_results(cls, call: Call, results: list[Result]) -> Self:
+    def of_results(cls, call: Call, results: Sequence[Result]) -> Self:
         """For any results. A matrix and samples that the call has must be those that the steps read."""
         findings = gather(results)
         if call["matrix"] is None:
@@ -74,10 +74,8 @@ class Reporter:
             return replace(raw, on_scale=True)
 
         def samples(step: Result, pairs: pd.DataFrame) -> Contrast:
-            recipe, features = (
-                replace(step.used(Recipe), **_NO_FILTERS),
-                sorted({*pairs.feature_a, *pairs.feature_b}),
-            )
+            recipe = replace(step.used(Recipe), **_NO_FILTERS)
+            features = sorted({*pairs.feature_a, *pairs.feature_b})
             return contrast(prepare(study(step), recipe, features).study, step.used(Design))
 
         # The study is checked against a step that has scatter plots, before anything is drawn.
@@ -111,7 +109,7 @@ def run(call: Call) -> None:
     call.deliver(reporter_for(call, results).report(results))
 
 
-def reporter_for(call: Call, results: list[Result]) -> Reporter:
+def reporter_for(call: Call, results: Sequence[Result]) -> Reporter:
     return (
         Reporter.of_study(call)
         if call.study and call["matrix"] is None

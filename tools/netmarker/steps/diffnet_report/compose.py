@@ -4,6 +4,7 @@ import logging
 import sys
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import groupby
 from types import ModuleType
 
 from netmarker.report.content import Answer, Part, Report, Section
@@ -11,8 +12,7 @@ from netmarker.report.tables import with_labels
 from netmarker.steps.diffnet_report import study
 from netmarker.steps.draft import Draft
 
-_FIRST = {"network": "The network", "features": "The features", "pairs": "The pairs"}
-_LAST = {"prediction": "Prediction", "left-out": "Left out"}
+_TITLES = {"network": "The network", "features": "The features", "pairs": "The pairs"}
 
 
 def fill(draft: Draft) -> Draft:
@@ -36,41 +36,32 @@ def fill(draft: Draft) -> Draft:
 
 
 def compose(draft: Draft) -> Report:
-    """A section that has no title here is called by its name, and stands before the predictions."""
-    findings, parts = draft.findings, sorted(draft.parts, key=lambda part: part.supporting)
-    titles = _FIRST | {
-        part.section: part.section.capitalize() for part in parts if part.section not in _FIRST | _LAST
-    }
-    grouped = {name: [part for part in parts if part.section == name] for name in titles | _LAST}
-    sections = [
-        Section(
-            "study",
-            "The study",
-            list(dict.fromkeys(draft.cohorts + draft.facts)),
-            study.study_notes(findings),
-        )
-    ]
-    sections += [_section(name, title, grouped[name], draft) for name, title in (titles | _LAST).items()]
-    answers = [answer for each in grouped.values() for part in each for answer in part.answers]
+    findings, parts = draft.findings, draft.ordered_parts
+    facts = list(dict.fromkeys(draft.cohorts + draft.facts))
+    sections = [Section("study", "The study", facts, study.study_notes(findings))]
+    sections += [_section(name, list(own), draft) for name, own in groupby(parts, lambda part: part.section)]
+    answers = [answer for part in parts for answer in part.answers]
+    prepared = Answer(
+        "What was done?", "The study was only prepared.", "neutral", findings.steps[0].summary()
+    )
     by = " and ".join(sorted({step.method for step in findings.steps} - {""}))
     return Report(
         " against ".join(findings.groups) if len(findings.groups) == 2 else "Results",
         f"netmarker report: differential networks by {by}" if by else "netmarker report",
-        answers
-        or [Answer("What was done?", "The study was only prepared.", "neutral", findings.steps[0].summary())],
+        answers or [prepared],
         [each for each in sections if each.facts or each.notes or each.charts or each.tables],
         list(dict.fromkeys(" ".join(sentences) for sentences in draft.methods.values() if sentences)),
         [work.reference for work in sorted(draft.works)],
     )
 
 
-def _section(name: str, title: str, parts: list[Part], draft: Draft) -> Section:
+def _section(name: str, parts: list[Part], draft: Draft) -> Section:
     from netmarker.report.figures.canvas import chart
 
     tables = [table for part in parts for table in part.tables]
     return Section(
         name,
-        title,
+        _TITLES.get(name, name.replace("-", " ").capitalize()),
         notes=[note for part in parts for note in part.notes],
         charts=[chart(plot) for part in parts for plot in part.plots],
         explorer=next((part.explorer for part in parts if part.explorer), None),

@@ -53,11 +53,9 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
     headings = {"feature": "Feature", "degree": "Edges", "total_weight": "Total weight"}
     part.table("hubs", "Hubs", "The features with most edges in the network of pairs.", result.hubs, headings)
 
-    share, lasso, paper = (
-        result.used(Selection).ridge,
-        draft.cite(references.LASSO),
-        draft.cite(references.JDINAC),
-    )
+    share = result.used(Selection).ridge
+    lasso = draft.cite(references.LASSO)
+    paper = draft.cite(references.JDINAC)
     ridge = f" and a ridge term of {share:g}" if share else ""
     fitting = [
         f"In each split, a logistic model with an L1 penalty ({lasso}){ridge} was fitted to the pairs' log "

@@ -41,10 +41,8 @@ def explain_networks(result: NetworkResult, draft: Draft) -> None:
     penalty = " and ".join(f"{value:g} for {level}" for level, value in lambdas.items())
     if len(set(lambdas.values())) == 1:
         penalty = f"{next(iter(lambdas.values())):g}"
-    features, glasso = (
-        counted(len(result.features), "feature"),
-        statistic.sparse and draft.cite(references.GRAPHICAL_LASSO),
-    )
+    features = counted(len(result.features), "feature")
+    glasso = statistic.sparse and draft.cite(references.GRAPHICAL_LASSO)
     draft.explain("indeed", statistic.methods.format(features=features, glasso=glasso, penalty=penalty))
     if result.censored:
         draft.explain(

@@ -72,10 +72,8 @@ def pair_densities(
         ),
     }
     if write_features:
-        names, ratios = (
-            name_pairs(study.feature_ids, pairs),
-            partial(mean_log_ratios, groups, densities, pairs),
-        )
+        names = name_pairs(study.feature_ids, pairs)
+        ratios = partial(mean_log_ratios, groups, densities, pairs)
         content["pair-features.tsv"] = _matrix(names, study.sample_ids, ratios(None, workers))
         if test:
             content["test-pair-features.tsv"] = _matrix(

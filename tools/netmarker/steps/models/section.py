@@ -23,10 +23,8 @@ def describe(result: ModelResult, draft: Draft) -> None:
 
 def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: list[str]) -> None:
     """``lines`` open the answer on whether it predicts, and ``fitting`` opens its methods text."""
-    alike, part = (
-        [step for step in draft.findings.steps if step.role == result.role],
-        draft.part("prediction"),
-    )
+    alike = [step for step in draft.findings.steps if step.role == result.role]
+    part = draft.part("prediction")
     number = f" {alike.index(result) + 1}" if len(alike) > 1 else ""
     name, title = (result.role + number).replace(" ", "-"), MODEL_TITLES[result.role] + number
     answer_prediction(result, title, lines, draft.findings, part)

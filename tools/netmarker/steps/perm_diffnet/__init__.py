@@ -51,10 +51,9 @@ class PermDiffnetResult(NetworkResult, kw_only=True):
     def findings(self) -> list[str]:
         chance = self.candidate_edges_by_chance
         expected = "" if chance is None else f", where chance alone would give about {chance:,}"
+        unproven = f"Global p = {self.global_p:.2g}. {PAPERS_NULL}"
         return [
-            global_verdict(self.global_p)
-            if self.tests_change
-            else f"Global p = {self.global_p:.2g}. {PAPERS_NULL}",
+            global_verdict(self.global_p) if self.tests_change else unproven,
             f"Of {self.edge_count:,} edges in either group, {self.significant_edges:,} "
             f"{'is' if self.significant_edges == 1 else 'are'} significant (q <= {SIGNIFICANT_Q}) and "
             f"{self.candidate_edges:,} are candidates (p < {self.used(Activity).candidate_p:g}){expected}.",
@@ -83,11 +82,9 @@ def run(call: Call) -> None:
     given = tuple(fit.lambdas.values()) if fit else penalty.lambdas
     permutations = 0 if call["merge"] else settings.permutations // (shard[1] if shard else 1)
     workers = plan_networks(groups, given if sparse else None, 2 + 2 * permutations, call.workers)
-    data, provenance, lambdas = (
-        network_data(groups, as_published=settings.as_published),
-        call.inputs.noted,
-        {},
-    )
+    data = network_data(groups, as_published=settings.as_published)
+    provenance = call.inputs.noted
+    lambdas = {}
     if sparse:
         lambdas = fit.lambdas_for(data, provenance) if fit else choose_penalty(data, penalty).lambdas
     provenance = provenance.using(settings, {"lambda": lambdas}, fit=call["fit"])

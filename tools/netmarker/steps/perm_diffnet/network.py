@@ -24,11 +24,7 @@ from netmarker.steps.perm_diffnet import PermDiffnetResult
 def show_network(source: PermDiffnetResult | ActivityScoreResult, part: Part, draft: Draft) -> Graph:
     ranking = draft.findings.find(ActivityScoreResult)
     limits = (ranking or source).used(Activity)
-    graph = (
-        _tested(source, limits, bool(ranking))
-        if isinstance(source, PermDiffnetResult)
-        else _neighbours(source)
-    )
+    graph = _tested(source, limits) if isinstance(source, PermDiffnetResult) else _neighbours(source)
     if ranking:
         table = ranking.table
         colours, key = own_evidence(draft.findings.find(DeTestResult), table)
@@ -47,7 +43,7 @@ def show_network(source: PermDiffnetResult | ActivityScoreResult, part: Part, dr
     return graph
 
 
-def _tested(test: PermDiffnetResult, limits: Activity, ranked: bool) -> Graph:
+def _tested(test: PermDiffnetResult, limits: Activity) -> Graph:
     edges, by_q = test.edges, limits.max_edge_q is not None
     max_q = SIGNIFICANT_Q if limits.max_edge_q is None else limits.max_edge_q
     significant = edges.q_value <= max_q
@@ -60,7 +56,7 @@ def _tested(test: PermDiffnetResult, limits: Activity, ranked: bool) -> Graph:
         level=candidate * (1 + significant),
     ).sort_values("strength", ascending=False, kind="stable")
     return Graph(
-        nodes=None if ranked else nodes_by_degree(edges, edges.level >= usual),
+        nodes=nodes_by_degree(edges, edges.level >= usual),
         edges=edges,
         edge_key={PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"},
         strength=f"change in {ASSOCIATIONS[test.used(Permutation).association].label}",

@@ -31,15 +31,8 @@ def describe(result: PermDiffnetResult, draft: Draft) -> None:
     strongest = show_network(result, part, draft).network[: evidence.PANELS]
     part.plot("global-test", "The global test", _global_test, result)
     if len(strongest) and draft.samples:
-        part.plot(
-            "edge-evidence",
-            "The samples behind the strongest edges",
-            _evidence,
-            result,
-            strongest,
-            label,
-            draft,
-        )
+        title = "The samples behind the strongest edges"
+        part.plot("edge-evidence", title, _evidence, result, strongest, label, draft)
     elif len(strongest):
         part.notes.append(NO_SAMPLES)
     groups = {"pcor_case": f"In {result.case}", "pcor_control": f"In {result.control}"}
@@ -67,9 +60,9 @@ def _null(result: PermDiffnetResult, draft: Draft) -> str:
         return (
             "of each feature within its group, which tests for no edge in either group and not for a change"
         )
-    null = "of the group labels" + (
-        ", keeping each subject's samples together" if result.used(Design).pair else ""
-    )
+    null = "of the group labels"
+    if result.used(Design).pair:
+        null += ", keeping each subject's samples together"
     # Version 0.1.0, which did not count this, permuted the centred samples themselves.
     if result.candidate_edges_by_chance is None:
         return null
