@@ -1,6 +1,6 @@
 """Time and memory of reading large matrices, beside ``pandas.read_csv``.
 
-Usage: python -m benchmarks.reading [text] [h5ad]
+Usage: python -m benchmarks.reading [text] [numbers] [h5ad]
 
 Each figure comes from a fresh process. Time is CPU time without the imports; memory is the process's
 peak resident size, imports included. The files, up to 2.5 GB each, go to a temporary folder.
@@ -16,11 +16,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from netmarker.settings import Recipe
 from netmarker.study.prepare import prepare
 from netmarker.study.readers import read_study
+from netmarker.study.readers.cells import NO_NUMBER, Style, parse_numbers
 
 SAMPLES = 1000
 BLOCK = 1000
@@ -105,6 +108,25 @@ def text_table(folder: Path) -> None:
             )
 
 
+def numbers_table(folder: Path) -> None:
+    """What pyarrow is there for: three million cells as correctly rounded numbers, with and without it."""
+    print("| values | pyarrow (s) | NumPy (s) | pandas (s) |\n|---|---|---|---|")
+    missing = dict.fromkeys(NO_NUMBER, "nan")
+    for name, spell in SPELLINGS.items():
+        path = write_text(folder, 3000, spell)
+        rows = [line.partition("\t")[2] for line in path.read_text().splitlines()[1:]]
+        times = [time.process_time()]
+        for start in range(0, len(rows), 100):
+            parse_numbers(pc.split_pattern(pa.array(rows[start : start + 100]), "\t").flatten(), Style())
+        times.append(time.process_time())
+        for cells in (row.split("\t") for row in rows):
+            np.array(list(map(missing.get, cells, cells)), dtype=float)
+        times.append(time.process_time())
+        pd.read_table(path, index_col=0, float_precision="round_trip")
+        spent = np.diff([*times, time.process_time()])
+        print(f"| {name} | {' | '.join(f'{seconds:.2f}' for seconds in spent)} |")
+
+
 def h5ad_table(folder: Path) -> None:
     print(f"| {CELLS:,} x {GENES:,}, {DENSITY:.0%} filled | time (s) | peak memory (MB) |\n|---|---|---|")
     for storage in "csr", "csc":
@@ -114,7 +136,7 @@ def h5ad_table(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part, table in ("text", text_table), ("h5ad", h5ad_table):
+    for part, table in ("text", text_table), ("numbers", numbers_table), ("h5ad", h5ad_table):
         if part in sys.argv[1:] or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 table(Path(scratch))

@@ -12,12 +12,9 @@ class InputError(ValueError):
     ``message`` names options by their flags, for the command line. As a string it names their keywords.
     """
 
-    @property
-    def message(self) -> str:
-        return str(self.args[0])
-
-    def __str__(self) -> str:
-        return with_keywords(self.message)
+    def __init__(self, message: str) -> None:
+        super().__init__(with_keywords(message))
+        self.message = message
 
 
 class FolderError(InputError):

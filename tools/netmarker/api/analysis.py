@@ -29,8 +29,8 @@ def _each_once(sentences: Iterable[Iterable[str]]) -> list[str]:
 class Analysis:
     """Each table is an attribute with its file's name, such as ``edges``, ``ranking`` or ``predictions``.
 
-    So is each key of a record, such as ``global_p`` or ``test``. Where steps share a key, the later step
-    has it. ``analysis["de-test"]`` is one step's own result.
+    So is each field of a step's result, such as ``global_p`` or ``test``. Where steps share a field, the
+    later step has it. ``analysis["de-test"]`` is one step's own result.
     """
 
     def __init__(self, steps: tuple[Result, ...], call: Call | None = None) -> None:
@@ -46,8 +46,12 @@ class Analysis:
 
     @property
     def _keys(self) -> dict[str, Result]:
-        shared = {*dir(Result), "steps"}
-        return {name: step for step in self.steps for name in set(dir(type(step))) - shared}
+        return {
+            name: step
+            for step in self.steps
+            for name in (*step.__struct_fields__, "edges", "selected")
+            if hasattr(type(step), name)
+        }
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "steps":
@@ -60,7 +64,7 @@ class Analysis:
         raise AttributeError(f"This result has no '{name}'. Its tables are {listing(self._tables, 20)}.")
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._tables, *self._keys]
+        return sorted({*super().__dir__(), *self._tables, *self._keys})
 
     @property
     def summary(self) -> list[str]:

@@ -47,12 +47,16 @@ class CrossValidation(RepeatResult):
     concordance_interval: Numbers | None = None
     added: Lead | None = None
 
-    def derived_keys(self) -> dict[str, Any]:
+    @property
+    def mean(self) -> Scores:
         return mean_scores(self.folds)
+
+    def derived_keys(self) -> dict[str, Any]:
+        return self.mean
 
     @property
     def headline(self) -> Headline:
-        mean, bounds = mean_scores(self.folds), self.auc_interval or self.concordance_interval
+        mean, bounds = self.mean, self.auc_interval or self.concordance_interval
         return Headline(self.metric, mean[self.metric], bounds, mean.get("baseline"), self.added)
 
     @property
@@ -68,7 +72,7 @@ class CrossValidation(RepeatResult):
 
     @property
     def comparison(self) -> list[str]:
-        mean = mean_scores(self.folds)
+        mean = self.mean
         rivals = ", ".join(f"{label} {mean[key]:.2f}" for key, label in LABELS.items() if key in mean)
         return [f"In the same folds, features chosen by other means reach: {rivals}."] if rivals else []
 

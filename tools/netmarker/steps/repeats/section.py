@@ -34,7 +34,7 @@ def describe(result: CrossValidation | Randomisation, draft: Draft) -> None:
 
 def _folds(result: CrossValidation) -> tuple[Figure, str]:
     rows = {result.metric: "Activity score" if result.chain == "indeed" else result.method}
-    rows |= {key: label.capitalize() for key, label in LABELS.items() if key in result.derived_keys()}
+    rows |= {key: label.capitalize() for key, label in LABELS.items() if key in result.mean}
     figure, (axes,) = panels(4.6, 0.9 + 0.35 * len(rows))
     for row, key in enumerate(rows):
         strip(axes, row, [fold[key] for fold in result.folds], CONTROL if row else CASE)

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import chardet
-import clevercsv
 
 from netmarker.errors import InputError, listing
 from netmarker.study.readers import files
@@ -69,8 +68,12 @@ def text_source(path: Path) -> Source:
     sample = _sample(text_lines(path, encoding))
     # Names hold spaces so often that a space is offered only where nothing else could separate.
     offered = [mark for mark in "\t,;" if mark in sample] or [" "]
-    dialect = clevercsv.Detector().detect(sample, delimiters=offered)
-    separator = dialect.delimiter if dialect and dialect.delimiter else offered[0]
+    separator = offered[0]
+    if len(offered) > 1:
+        from clevercsv import Detector
+
+        dialect = Detector().detect(sample, delimiters=offered)
+        separator = dialect.delimiter if dialect and dialect.delimiter else separator
     return Source(path.name, partial(_text_rows, path, encoding, separator), separator)
 
 
