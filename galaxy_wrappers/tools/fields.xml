@@ -89,7 +89,7 @@
         </section>
     </xml>
 
-    <xml name="test_cohort" token_expanded="true" token_help="Independent samples on which to judge the model. Without them no performance figure is given.">
+    <xml name="test_cohort" token_expanded="true" token_help="Independent samples on which to judge the model. Without them no performance is measured.">
         <section name="test_cohort" title="Test cohort" expanded="@EXPANDED@" help="@HELP@">
             <expand macro="--test-matrix"/>
             <expand macro="--test-samples"/>

@@ -102,7 +102,7 @@ and low risk, and judges that on a test cohort. It can also apply a saved model 
 **What goes in**
 
 A study whose sample sheet has a survival time and an event for each patient, and the **ranking** from
-*activity-score*. For a performance figure it also needs a **test cohort**: patients who took no part in the
+*activity-score*. To measure performance it also needs a **test cohort**: patients who took no part in the
 ranking.
 
 @STUDY_HELP@

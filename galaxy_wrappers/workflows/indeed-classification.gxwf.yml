@@ -64,7 +64,7 @@ inputs:
     type: data
     format: [tabular, tsv, csv, xlsx, excel.xls, biom1, biom2, h5ad]
     optional: true
-    doc: An independent cohort. Without one, no performance figure is given. (--test-matrix)
+    doc: An independent cohort. Without one, no performance is measured. (--test-matrix)
     position: {left: 0, top: 1010}
   Test sample sheet:
     type: data

@@ -134,7 +134,7 @@ def test_a_null_study_is_called_one(cli, save, tmp_path):
         "indeed", **save(simulate("null", 15, 40).train, tmp_path), **QUICK, case="case", out=tmp_path
     )
     assert "no evidence that the networks differ" in summary
-    assert "No performance figure" in summary
+    assert "No performance is measured" in summary
     assert "test" not in json.loads((tmp_path / "l1-classify.json").read_text())
 
 

@@ -73,7 +73,7 @@ def test_a_saved_model_repeats_the_predictions(cli, save, fit, predicted, comman
     one = replace(TEST, samples=TEST.samples[["age", "sex"]]).take_samples(np.array([7]))
     cli(command, model=model, **save(one, tmp_path / "new"), out=tmp_path / "one")
     assert predicted("one").equals(predicted("out").iloc[[7]])
-    assert "count in no figure" in cli(command, model=model, **save(TRAIN, tmp_path), out=tmp_path / "own")
+    assert "count in no metric" in cli(command, model=model, **save(TRAIN, tmp_path), out=tmp_path / "own")
     assert "test" not in json.loads((tmp_path / "own" / f"{command}.json").read_text())
     few = save(TEST.take_features(np.array([9])), tmp_path / "new")
     assert "of the model's" in cli(command, model=model, **few, out=tmp_path / "few", status=2)

@@ -80,7 +80,7 @@ def test_a_saved_model_knows_its_patients(fit, apply, kind, tmp_path):
     fit(kind, sheet={"patient": patients("P")}, pair="patient")
     rows, said = apply(logged(1), OUTCOMES | {"Patient": patients("P")[:40] + patients("Q")[40:]})
     assert list(rows.cohort) == ["train"] * 40 + ["test"] * 20
-    assert "Samples with a training subject (40) count in no figure" in said
+    assert "Samples with a training subject (40) count in no metric" in said
     (model,) = (path for path in (tmp_path / "model").glob("c*.npz"))
     assert b"P-1" not in np.load(model)["record"].tobytes()
 

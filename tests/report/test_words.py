@@ -116,7 +116,7 @@ def test_methods_and_answers_follow_the_settings(cli, cohorts, awkward, tmp_path
     assert [work.split()[0] for work in references] == ["Benjamini", "Friedman", "Tibshirani", "Zuo"]
     predicts = answer(findings, "predict")
     assert predicts.verdict.startswith("Cross-validated only")
-    assert not any("No performance figure" in line for line in predicts.lines)
+    assert not any("No performance is measured" in line for line in predicts.lines)
     assert dict(report.sections[0].facts)["Features in the networks"] == "6"
 
 

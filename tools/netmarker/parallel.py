@@ -70,7 +70,7 @@ class Workers:
         object.__setattr__(self, "threads", OPTIONS["threads"].checked(self.threads))
 
     def within(self, task_bytes: int, shared_bytes: int = 0) -> "Workers":
-        """On as many of the threads as fit in memory, if each needs this much beside what they share."""
+        """With no more threads than fit in memory, given the bytes that each needs and that they share."""
         counts = range(self.threads, 1, -1)
         return replace(
             self,
@@ -78,7 +78,7 @@ class Workers:
         )
 
     def repeating(self, runs: int) -> "Workers":
-        """With what they announce multiplied, for work that will be done this often."""
+        """For work that will be done several times: the announced time is multiplied by ``runs``."""
         announce = self.announce
         return replace(self, announce=announce and (lambda what, seconds: announce(what, runs * seconds)))
 

@@ -37,7 +37,7 @@ class _Record:
 
 @dataclass(frozen=True)
 class OutputFolder:
-    """``inputs`` are never replaced. Without ``force``, nor is anything but the job's own earlier files."""
+    """A job may replace its own earlier files, and with ``force`` any others, but never its ``inputs``."""
 
     path: Path
     job: Job
@@ -98,7 +98,7 @@ class OutputFolder:
         return [note] if stale else []
 
     def _outdated(self, files: Collection[str], records: list[_Record], changed: set[str]) -> list[str]:
-        """What the job's last run wrote and this one does not, unless somebody has changed or needs it."""
+        """The files to remove: those of the job's last run only, unless edited or listed by another record."""
         own = [record for record in records if record.header.role in self.job.roles]
         gone = [record for record in own if record.path.name in files]
         steps = {each for record in gone for each in (record.header.steps or {}).values()}
@@ -133,7 +133,7 @@ class OutputFolder:
         return found is not None and any(files.get(name) == found for files in own)
 
     def _digest(self, name: str) -> str | None:
-        """That of a file in the folder. A record cannot point to one outside it."""
+        """The digest of a file in the folder. A record cannot point to one outside it."""
         path = self.path / name
         inside = Path(name).parent in (Path(), Path("figures"))
         return digest(path) if inside and path.is_file() else None

@@ -198,7 +198,7 @@ def sum_cells(raw: RawStudy, by: Sequence[str]) -> RawStudy:
 
 
 def _stacked(raw: RawStudy, lineages: list[Lineage]) -> tuple[Ints, Ints]:
-    """Each child and its parent, if rows include their descendants; nothing if they stand apart.
+    """The rows of each child and its parent, if the table's taxa include their descendants' counts.
 
     A row 'Bacteria;Firmicutes' beside 'Bacteria;Firmicutes;Bacilli' may be the whole phylum, or only
     what was not assigned a class. The whole is never less than its parts.

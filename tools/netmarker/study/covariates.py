@@ -74,7 +74,7 @@ def _without_unit(cells: pd.Series, unit: str | None) -> pd.Series:
 
 
 def learn_covariate(study: Study, name: str) -> Covariate:
-    """Whether a column holds a quantity or levels. What could be either, through a slip, is refused."""
+    """Decide whether a column holds a quantity or levels. One that a typo makes ambiguous is refused."""
     cells = column(study, name, _OPTION).dropna()
     each_unit = _split_unit(cells)[1]
     units = each_unit.dropna().unique()

@@ -46,7 +46,7 @@ def parse_lineage(text: str) -> Lineage:
 
 
 def lineages_of(features: pd.DataFrame) -> tuple[list[Lineage], bool]:
-    """Each feature's lineage, from a taxonomy, a column for each rank, or its id; and whether from the id."""
+    """Each feature's lineage, and whether it came from the id and not from columns of taxonomy."""
     columns = {name.casefold().replace("domain", "kingdom"): name for name in features.columns}
     if "taxonomy" in columns:
         texts = list(features[columns["taxonomy"]].fillna(""))

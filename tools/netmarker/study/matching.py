@@ -14,7 +14,7 @@ _MOST_PARTS = 16
 
 @dataclass(frozen=True)
 class Match:
-    """``pairs`` maps a place in the matrix's ids to one in the sheet's. ``notes`` tell of loose pairs."""
+    """``pairs`` maps positions in the matrix to positions in the sheet. ``notes`` list inexact matches."""
 
     pairs: dict[int, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ def match_ids(matrix: Sequence[str], sheet: Sequence[str]) -> Match:
 
 
 def match_parts(matrix: Sequence[str], sheet: Sequence[str]) -> Match:
-    """Pair ids of which one is part of the other, between punctuation: a file's name, a barcode's patient.
+    """Match ids where one contains the other, as a file's name or a barcode contains a sample's id.
 
     Raises `InputError` where an id is part of several, since any choice among them would be a guess.
 

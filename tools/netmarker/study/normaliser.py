@@ -99,7 +99,7 @@ class Normaliser:
 
 
 def survey(raw: RawStudy, cells: int = _SURVEY_CELLS) -> Floats:
-    """Samples spread evenly over a study, all where they fit in ``cells``, with features in order of id."""
+    """An even selection of samples that has about ``cells`` values, with features in order of id."""
     order = raw.samples.index.argsort()
     count = min(len(order), max(50, cells // len(raw.features)))
     chosen = order[np.linspace(0, len(order) - 1, count).round().astype(np.int64)]
@@ -107,7 +107,7 @@ def survey(raw: RawStudy, cells: int = _SURVEY_CELLS) -> Floats:
 
 
 def unlogged_kind(source: RawStudy | Study) -> str | None:
-    """What plainly unlogged values look like, from at most 2,000 features that are not zero throughout."""
+    """The kind of unlogged values, such as 'counts', or None. At most 2,000 features are looked at."""
     values = (
         survey(source, 2**20)
         if isinstance(source, RawStudy)
@@ -155,7 +155,7 @@ def learn_scale(raw: RawStudy, recipe: Recipe) -> Normaliser:
 
 
 def _refuse_centred(raw: RawStudy) -> None:
-    """Negative values that are a trace of background subtraction pass. Ones as large as the rest do not."""
+    """Refuse centred values. Small negative ones, as background subtraction leaves, are allowed."""
     values = survey(raw, 2**20)
     values = values[~np.isnan(values)]
     if (values < 0).sum() > 0.2 * len(values) and -np.quantile(values, 0.01) > np.quantile(values, 0.99) / 4:

@@ -50,7 +50,7 @@ class StudySource:
         return with_annotations(with_sheet(raw, sheet), columns)
 
     def _samples_in_columns(self, sheet: Sheet | None, known: Collection[str]) -> bool:
-        """A frame has its samples in rows, unless the layout, the sheet or known features say not."""
+        """A frame has its samples in rows, unless the layout or the ids show otherwise."""
         rows, columns = (list(map(str, axis)) for axis in self.matrix.axes)
         if self.layout.samples_in:
             return self.layout.samples_in == "columns"

@@ -101,6 +101,6 @@ def _require_independent(shared: pd.Series, name: str) -> None:
         if len(ids := shared.index[shared == kind]):
             raise InputError(
                 f"{name}: {len(ids):,} {what} are in the training cohort too ({listing(ids, 3)}), which "
-                "would inflate every figure. Keep each patient in one cohort, under an id of their own. "
+                "would inflate every metric. Keep each patient in one cohort, under an id of their own. "
                 "Within a cohort, name a patient's repeated samples with --pair."
             )

@@ -47,14 +47,14 @@ class NewSamples(Cohort):
     baseline: Floats | None
 
     def truth(self, known: Bools, time: Floats, event: Bools, *, two_classes: bool = False) -> Truth:
-        """The outcomes that may judge a model, from those of ``everyone``: known, and of unseen patients."""
+        """The outcomes that may judge a model: those that are known, of patients who were not in training."""
         sound = self.reasons.isna().to_numpy()
         rows = (known & (self.shared == "").to_numpy())[sound]
         truth = Truth(rows, time[sound][rows], event[sound][rows], self.subjects[rows], two_classes)
         return truth.within(self.batches[rows], self.corrected[rows])
 
     def for_model(self, features: Collection[str]) -> "NewSamples":
-        """Without the samples for which filled gaps, or one wild value, would decide a model's prediction."""
+        """Leave out the samples whose prediction would rest on filled gaps or on one extreme value."""
         used, ids = self.study.features.index.isin(features), self.study.samples.index
         reasons = self.reasons.copy()
         for row, column in np.argwhere(self.wild & used):
@@ -76,7 +76,7 @@ class NewSamples(Cohort):
 
 @dataclass(frozen=True, eq=False)
 class Preprocessor:
-    """All that a model needs to treat new samples as it did its own. ``seen`` holds digests of their ids.
+    """Prepares new samples as the training samples were. ``seen`` has digests of the training ids.
 
     ``baseline`` has the weights of a model on the covariates alone. Models of version 0.1.0 have no
     ``fingerprints``.
@@ -164,7 +164,7 @@ class Preprocessor:
         return reasons
 
     def _off_scale(self, measured: Study, test_scale: str | None, name: str) -> Bools:
-        """A scale that was asked for is not doubted, so then a sample must stand out from its own cohort."""
+        """The samples on another scale. With --test-scale, only those that differ from their own cohort."""
         batches = self._batches(measured)
         if test_scale is None:
             self.scaling.require_same_scale(
@@ -186,7 +186,7 @@ class Preprocessor:
         return apart if test_scale == "cohort" else apart & soundness.off_scale(beyond)
 
     def _gaps(self, measured: Study) -> Bools:
-        """The missing values. One that stands for too little to detect is none, unless nearly all are."""
+        """The missing values, but not those that mean 'too low to detect', unless nearly all are missing."""
         known = measured.take_features(measured.features.index.isin(self.scaling.features))
         missing = np.isnan(known.values)
         too_low = known.features.index.isin(self.scaling.on_off)
@@ -202,9 +202,9 @@ class Preprocessor:
         return shared
 
     def _leak_notes(self, everyone: Study, scaled: Study, shared: pd.Series, pair: str | None) -> list[str]:
-        """Who counts in no metric, and what could not be checked."""
+        """Notes on the samples that count in no metric, and on checks that could not be made."""
         notes = [
-            f"Samples with {_SAME[kind]} ({count:,}) count in no figure."
+            f"Samples with {_SAME[kind]} ({count:,}) count in no metric."
             for kind, count in shared[shared != ""].value_counts().sort_index().items()
         ]
         if not {self.design.group, self.design.time} & set(everyone.samples):

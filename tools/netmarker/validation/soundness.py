@@ -31,7 +31,7 @@ def loosened(beyond: Floats) -> Floats:
 
 
 def beyond_own_cohort(values: Floats, batches: pd.Series) -> Floats:
-    """Distances from a range that the samples' own batch gives, by its medians and median deviations."""
+    """Each value's distance from the usual range of its own batch, in median absolute deviations."""
     beyond = np.zeros_like(values)
     for rows in batches.groupby(batches.to_numpy()).indices.values():
         if len(rows) >= MIN_COHORT:

@@ -21,7 +21,7 @@ _GAPS = (0.5, 7.0, 14.0, 24.0, 36.0)
 
 
 def labelled_panel(height: float, names: list[str]) -> tuple[Figure, Axes, list[str]]:
-    """A full-width figure, and the labels for these names: themselves or, if long, letters with a key."""
+    """A full-width figure, and a label for each name. Long names become letters, with a key below."""
     if sum(map(len, names)) <= _MEAN_LENGTH * len(names):
         figure, (axes,) = panels(FULL_WIDTH, height)
         return figure, axes, names

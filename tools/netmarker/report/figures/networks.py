@@ -20,7 +20,7 @@ LEADERS, EDGES_EACH = 10, 4
 
 
 def drawn_edges(graph: Graph, most: int = MOST_EDGES) -> pd.DataFrame:
-    """The whole network if it is small; else the leading features' strongest edges and the strongest."""
+    """All edges of a small network. Of a large one, the strongest overall and at the leading features."""
     edges = graph.network
     chosen = [
         index

@@ -19,7 +19,7 @@ from netmarker.validation.outcomes.groups import Groups
 from netmarker.validation.outcomes.survival import Survival
 
 NO_METRIC = (
-    "No performance figure is given, as that needs samples of known outcome that took no part in the fit: "
+    "No performance is measured, as that needs samples of known outcome that took no part in the fit: "
     "give --test-matrix and --test-samples, or --cv 5 to netmarker indeed or netmarker jdinac."
 )
 _VERDICTS = {

@@ -25,7 +25,7 @@ HELD_VALUES = 20_000_000
 
 @dataclass(frozen=True, eq=False)
 class StoredMatrix:
-    """Rows on demand from ``bands`` of columns side by side, in memory or on disk, checked as they come."""
+    """A matrix in ``bands`` of columns, in memory or on disk. Rows are checked as they are read."""
 
     bands: Sequence[Any]
     samples: pd.Index
@@ -169,7 +169,7 @@ def _holds_matrix(file: Any, key: str) -> bool:
 
 
 def _by_rows(matrix: Any, starts: Ints, scratch: Any) -> list[Any]:
-    """Rewrite a matrix stored by columns as bands stored by rows, or each block of rows would read it all."""
+    """Rewrite a matrix that is stored by columns, so that reading a few rows does not read all of it."""
     import anndata
 
     cuts = np.unique(np.r_[0, np.flatnonzero(np.diff(starts[:-1] // HELD_VALUES)) + 1, matrix.shape[1]])

@@ -49,7 +49,7 @@ def opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
 
 @contextmanager
 def damage_reported(name: str, kind: str) -> Iterator[None]:
-    """Blame the file for what a library raises on reading it: each has error types of its own."""
+    """Report any error of a reading library as a damaged file. Each library has its own error types."""
     try:
         yield
     except (InputError, MemoryError):
@@ -99,7 +99,7 @@ def seekable(path: Path, limit: int) -> IO[bytes]:
 
 
 def projected(so_far: int, share: float) -> float:
-    """A cautious figure for the whole file from the share of it read, so that a refusal comes early."""
+    """A low estimate for the whole file from the share that was read, so that a refusal comes early."""
     return max(so_far, so_far / share / 1.25)
 
 

@@ -28,7 +28,7 @@ class Orientation:
 def orient(
     grid: Grid, layout: Layout, sheet: Sheet | None, columns: Collection[str], known: Collection[str]
 ) -> Orientation:
-    """By the option, the sample sheet's ids, the features known, and last the table's own annotations."""
+    """Find where the samples are: by the option, the sheet's ids, known features or annotations, in turn."""
     if layout.sample_prefix and not any(sample_columns(grid.table.names, layout.sample_prefix)):
         raise InputError(
             f"{grid.table.source.name}: no column has the --sample-prefix '{layout.sample_prefix}'. "
@@ -105,7 +105,7 @@ def _id_columns(grid: Grid, wanted: str | None) -> dict[int, list[str]]:
 def _by_sheet(
     grid: Grid, layout: Layout, sheet: Sheet, candidates: dict[int, list[str]], in_rows: bool | None
 ) -> tuple[Link, int | None]:
-    """The link with the sheet, and the column that it runs down, or None if it runs along the header."""
+    """The link with the sheet, and the column that has the sheet's ids, or None if the header has them."""
     place, first = grid.table.source.name, min(candidates)
     header = sample_columns(grid.table.names, layout.sample_prefix)
     lists: dict[int | None, list[str]] = {}

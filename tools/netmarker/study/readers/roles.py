@@ -33,7 +33,7 @@ class Axis:
 
 
 def wordy_lines(numbers: Floats, columns: Bools) -> tuple[Bools, Bools]:
-    """The rows and the columns that are mostly text, each judged where it crosses the other's numbers."""
+    """The rows that are mostly text in the numeric columns, and the columns that are in the numeric rows."""
     text = numbers == TEXT
     text &= columns
     if not text.any():

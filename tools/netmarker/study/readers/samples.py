@@ -61,7 +61,7 @@ def with_sheet(raw: RawStudy, sheet: Sheet | None) -> RawStudy:
 
 
 def link_sheet(sheet: Sheet, lists: Sequence[Sequence[str]], matrix: str) -> list[Link | None]:
-    """Each list's best link with the sheet, by the strictest way of matching that gives any link."""
+    """Match each list of ids with a column of the sheet, as strictly as gives any match."""
     likely, numeric = _id_columns(sheet.cells)
     # Where ids plainly match, 60,000 feature ids need not be respelt for each column of the sheet.
     equal = [

@@ -38,7 +38,7 @@ def read_table(path: Path, *, maybe_headless: bool = False) -> pd.DataFrame:
 
 
 def read_sample_sheet(path: Path, columns: Collection[str]) -> pd.DataFrame:
-    """Like `read_table`, but the ``columns`` that the analysis needs must be beyond doubt."""
+    """Like `read_table`, but the ``columns`` that the analysis needs must be unambiguous."""
     table = _choose_table(path, columns)
     frame = text_frame(table)
     for name in columns:
@@ -104,7 +104,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 
 def tables_of(path: Path, worksheet: str | None = None) -> list[Table]:
-    """The table of a text file, or those of a workbook, leaving out worksheets of mere remarks."""
+    """The table of a text file, or those of a workbook, leaving out worksheets that hold only notes."""
     kind = files.kind_of(path)
     if kind not in ("text", "workbook"):
         raise InputError(
