@@ -98,7 +98,7 @@ class OutputFolder:
         return [note] if stale else []
 
     def _outdated(self, files: Collection[str], records: list[_Record], changed: set[str]) -> list[str]:
-        """The files to remove: those of the job's last run only, unless edited or listed by another record."""
+        """The files that only the job's last run wrote, unless edited or listed by another record."""
         own = [record for record in records if record.header.role in self.job.roles]
         gone = [record for record in own if record.path.name in files]
         steps = {each for record in gone for each in (record.header.steps or {}).values()}
