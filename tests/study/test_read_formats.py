@@ -230,3 +230,25 @@ def test_a_zarr_store_is_named_with_its_way_out(cli, tmp_path, marker, zipped):
     assert "anndata.read_zarr" in cli("omics-prep", matrix=path, out=tmp_path / "out", status=2)
     with pytest.raises(InputError, match="zarr store"):
         read_study(path, None)
+
+
+@pytest.mark.parametrize("layer", ["X", "absent"])
+def test_a_process_that_still_holds_an_h5ad_ends_cleanly(test_data, layer):
+    code = """
+import gc, sys, netmarker, netmarker.study.readers.containers as containers
+containers.HELD_VALUES = 0
+try:
+    held = [netmarker.read(sys.argv[1], layer=sys.argv[2])]
+except netmarker.InputError as error:
+    held = [error]
+held.append(held)
+gc.freeze()
+"""
+    assert subprocess.run([sys.executable, "-c", code, test_data / "study.h5ad", layer]).returncode == 0
+
+
+def test_a_small_h5ad_may_be_rewritten_once_it_is_read(tmp_path):
+    anndata.AnnData(np.ones((40, 50))).write_h5ad(tmp_path / "cells.h5ad")
+    raw = read_study(tmp_path / "cells.h5ad")
+    anndata.AnnData(np.zeros((40, 50))).write_h5ad(tmp_path / "cells.h5ad")
+    assert raw.values.all()

@@ -32,6 +32,8 @@ class TableFile:
 class _Attached:
     """The parts of a result that are not its own keys. ``place`` names its record in messages."""
 
+    # A struct manages its own __dict__, and must not inherit one.
+    __slots__ = ()
     provenance: Provenance
     content: dict[str, Content]
     role: str

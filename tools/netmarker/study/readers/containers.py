@@ -1,12 +1,14 @@
 """A study from a BIOM or h5ad file, where the format itself says which are the samples."""
 
+import atexit
 import json
 import tempfile
 import warnings
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +21,7 @@ from netmarker.study.readers.cells import as_text
 from netmarker.study.readers.samples import check_ids
 from netmarker.study.study import RawStudy
 
-# A sparse matrix with more stored values than this stays on disk.
+# A matrix with more stored values than this stays on disk.
 HELD_VALUES = 20_000_000
 
 
@@ -62,12 +64,11 @@ def read_container(path: Path, kind: files.Kind, layer: str | None) -> RawStudy:
     """BIOM 1.0 (JSON), or BIOM 2.1 or h5ad (both HDF5)."""
     if kind == "json":
         return _read_biom(path.name, _load_json(path))
-    import h5py
     import hdf5plugin  # noqa: F401  (registers zstd and the other filters that anndata can compress with)
 
     with files.damage_reported(path.name, "HDF5"):
         # Through a Python file HDF5 takes no lock, which read-only and network folders may refuse.
-        file = h5py.File(files.seekable(path, files.MAX_UNPACKED_BYTES), "r")
+        file = _open_hdf5(files.seekable(path, files.MAX_UNPACKED_BYTES), "r")
         if "observation" in file and "sample" in file:
             return _read_biom(path.name, file)
         if "obs" not in file or "var" not in file:
@@ -77,6 +78,15 @@ def read_container(path: Path, kind: files.Kind, layer: str | None) -> RawStudy:
     with files.damage_reported(path.name, "h5ad"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return _read_h5ad(path, file, layer)
+
+
+def _open_hdf5(stream: IO[bytes], mode: str) -> Any:
+    """If it is still open at exit, close it. HDF5 would do so later, by calling Python, and crash."""
+    import h5py
+
+    file = h5py.File(stream, mode)
+    atexit.register(lambda alive: alive() and alive().close(), weakref.ref(file))
+    return file
 
 
 def biom_study(table: Any, name: str) -> RawStudy:
@@ -149,7 +159,10 @@ def _read_h5ad(path: Path, file: Any, layer: str | None) -> RawStudy:
     samples = anndata.io.read_elem(file["obs"])
     features = anndata.io.read_elem(file["raw/var" if key == "raw/X" else "var"])
     if isinstance(file[key], h5py.Dataset):
-        return assemble([file[key]], samples, features, path.name, file)
+        held = file[key].size <= HELD_VALUES
+        return assemble(
+            [file[key][:] if held else file[key]], samples, features, path.name, None if held else file
+        )
     matrix = anndata.io.sparse_dataset(file[key])
     if len(file[key]["data"]) <= HELD_VALUES:
         whole = matrix.to_memory()
@@ -157,7 +170,7 @@ def _read_h5ad(path: Path, file: Any, layer: str | None) -> RawStudy:
         return assemble([whole.tocsr()], samples, features, path.name)
     if matrix.format == "csr":
         return assemble([matrix], samples, features, path.name, file)
-    scratch = h5py.File(tempfile.TemporaryFile(), "w")  # noqa: SIM115
+    scratch = _open_hdf5(tempfile.TemporaryFile(), "w")  # noqa: SIM115
     return assemble(_by_rows(matrix, file[key]["indptr"][:], scratch), samples, features, path.name, scratch)
 
 
