@@ -85,7 +85,7 @@ def _open_hdf5(stream: IO[bytes], mode: str) -> Any:
     import h5py
 
     file = h5py.File(stream, mode)
-    atexit.register(lambda alive: alive() and alive().close(), weakref.ref(file))
+    atexit.register(lambda alive: (held := alive()) and held.close(), weakref.ref(file))
     return file
 
 
