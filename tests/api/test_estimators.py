@@ -98,3 +98,20 @@ def test_groups_count_as_subjects():
     x, y = table(simulate("rewired", 6, 20).train)
     with pytest.raises(nm.InputError, match="It has 4 usable subjects"):
         nm.JdinacClassifier().fit(x, y, groups=np.arange(40) // 5)
+    unknown = np.where(np.arange(40) < 20, np.nan, np.arange(40))
+    assert nm.JdinacClassifier(splits=2).fit(x, y, groups=unknown).predict(x).shape == (40,)
+
+
+def test_a_covariate_may_be_a_column_of_text():
+    study = simulate("rewired", 6, 30).train
+    x, y = table(study)
+    x = x.assign(sex=study.samples.sex)
+    model = nm.IndeedClassifier(covariates="sex", permutations=9).fit(x, y)
+    assert "sex=male" in list(model.coefficients_.feature)
+    assert (model.predict_proba(x.assign(sex="male")) != model.predict_proba(x.assign(sex="female"))).all()
+
+
+def test_an_error_names_the_estimators_own_parameters():
+    x, y = table(simulate("rewired", 20, 30).train)
+    with pytest.raises(nm.InputError, match="transformation='log2'"):
+        nm.JdinacClassifier().fit(1e5 * np.exp(x), y)

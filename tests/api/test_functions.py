@@ -1,6 +1,7 @@
 """The functions do what the commands do, on files or on what a notebook holds."""
 
 import inspect
+import pickle
 import subprocess
 import sys
 
@@ -175,7 +176,7 @@ def test_a_plot_is_a_figure(request, method, name, label):
 def test_networks_are_plotted_and_a_wrong_name_gets_the_choices(indeed, jdinac):
     assert "F01" in [text.get_text() for text in indeed.plot("network").axes[0].texts]
     assert jdinac.plot("network").axes[0].texts
-    with pytest.raises(nm.InputError, match=r"No figure 'heatmap'.*'edge-evidence'"):
+    with pytest.raises(nm.InputError, match=r"No such figure.*'edge-evidence'"):
         indeed.plot("heatmap")
 
 
@@ -229,3 +230,44 @@ def test_importing_and_help_load_no_heavy_library():
         "import sys, netmarker.cli.main; print(*{'numpy', 'pandas', 'sklearn', 'msgspec'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
+
+
+def test_numbered_rows_are_never_matched_with_a_column_of_numbers(study):
+    frame, sheet = pd.DataFrame(study.values, columns=study.feature_ids), study.samples.reset_index(drop=True)
+    with pytest.raises(nm.InputError, match="only numbered"):
+        nm.de_test(frame, sheet.assign(run_order=np.arange(160)[::-1]), case="case")
+
+
+def test_the_layer_of_a_study_holds_for_its_test_cohort(study, cohorts, tmp_path):
+    for name, each in (("train", study), ("test", cohorts[1])):
+        cells = anndata.AnnData(
+            -each.values, each.samples, each.features, layers={"kept": each.values.copy()}
+        )
+        cells.write_h5ad(tmp_path / f"{name}.h5ad")
+    train = nm.read(tmp_path / "train.h5ad", layer="kept")
+    assert nm.l1_classify(train, test_matrix=tmp_path / "test.h5ad", case="case").test.auc > 0.75
+
+
+def test_a_study_cannot_be_parted_from_its_values(files):
+    study = nm.read(files["matrix"], files["samples"])
+    with pytest.raises(ValueError, match="read-only"):
+        study.values[0, 0] = 1
+    study.samples.sort_values("age", inplace=True)
+    with pytest.raises(nm.InputError, match="sorted or dropped in place"):
+        nm.de_test(study, case="case")
+
+
+@pytest.mark.parametrize(("kind", "case"), [(bool, True), (float, 1.0), (int, np.int64(1))])
+def test_a_level_may_be_given_as_the_value_that_a_frame_holds(study, kind, case):
+    frame, group = pd.DataFrame(study.values, study.sample_ids), (study.samples.group == "case").astype(kind)
+    assert list(nm.de_test(frame, group, case=case).de.effect) == list(
+        nm.de_test(study, case="case").de.effect
+    )
+
+
+def test_a_result_survives_pickling(cohorts, indeed, jdinac):
+    for result in (indeed, jdinac):
+        copy = pickle.loads(pickle.dumps(result))
+        assert [step.files for step in copy.steps] == [step.files for step in result.steps]
+        assert copy.plot("evidence").axes
+    assert nm.l1_classify(cohorts[1], model=copy["l1-classify"]).test == jdinac.test

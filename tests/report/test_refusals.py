@@ -38,7 +38,7 @@ def test_truncated_file(results, refusal, name, keep):
 
 
 @pytest.mark.parametrize(
-    "change", [{"global_p": "small"}, {"global_null": None}, {"format": 2}, {"outputs": 1}]
+    "change", [{"global_p": "small"}, {"global_null": None}, {"format": 2}, {"outputs": 1}, {"settings": {}}]
 )
 def test_record_of_the_wrong_shape(results, refusal, change):
     path = results / "perm-diffnet.json"

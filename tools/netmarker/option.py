@@ -42,7 +42,7 @@ class CommaList(click.ParamType[tuple[Any, ...]]):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         items = [item.strip() for item in value.split(",")] if isinstance(value, str) else value
-        return tuple(self.item.convert(item, param, ctx) for item in items if item != "")
+        return tuple(self.item.convert(str(item), param, ctx) for item in items if item != "")
 
 
 class ShardNumber(click.ParamType[tuple[int, int]]):
@@ -87,7 +87,11 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """A value from Python as the command line would give it."""
-        listed = isinstance(self.kind, CommaList) and hasattr(value, "__iter__")
+        is_scalar = getattr(value, "ndim", None) == 0
+        listed = isinstance(self.kind, CommaList) and hasattr(value, "__iter__") and not is_scalar
+        if isinstance(self.kind, Text) and not isinstance(value, str):
+            # A level is spelt as the cells of a frame are.
+            value = {"True": "TRUE", "False": "FALSE"}.get(str(value), str(value).removesuffix(".0"))
         try:
             return self.kind.convert(value if listed else str(value), None, None)
         except click.BadParameter as error:

@@ -1,7 +1,7 @@
 """What every function of the API returns: the results of one or more steps."""
 
 import fnmatch
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,8 +36,13 @@ class Analysis:
     def __init__(self, steps: tuple[Result, ...], call: Call | None = None) -> None:
         self.steps, self._call = steps, call
 
+    def __iter__(self) -> Iterator[str]:
+        return (step.executable for step in self.steps)
+
     def __getitem__(self, executable: str) -> Result:
-        return {step.executable: step for step in self.steps}[executable]
+        if executable not in self:
+            raise KeyError(f"No step '{executable}'. This result has {listing(self, 20)}.")
+        return self.steps[list(self).index(executable)]
 
     @property
     def _tables(self) -> dict[str, tuple[Result, str]]:
@@ -111,13 +116,11 @@ class Analysis:
         # An empty network is a finding, and must not stop a notebook.
         if name == "network" and any(part.section in ("network", "pairs") and part.notes for part in parts):
             return text_figure(notes)
-        raise InputError(
-            f"No figure '{name}'. This result has {listing(plots, 30) or 'none'}. {notes}".strip()
-        )
+        raise InputError(f"No such figure. This result has {listing(plots, 30) or 'none'}. {notes}".strip())
 
     def save(self, out: str | Path, *, force: bool = False) -> None:
         """Write the files that the command would. Only ``force`` replaces files that it did not write."""
-        path, roles = OPTIONS["out"].checked(out), Job(tuple(step.role for step in self.steps))
+        path, roles = OPTIONS["out"].checked(Path(out)), Job(tuple(step.role for step in self.steps))
         folder = self._call.folder_at(path, force) if self._call else OutputFolder(path, roles, (), force)
         folder.write({name: data for step in self.steps for name, data in step.files.items()})
 

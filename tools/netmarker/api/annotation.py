@@ -22,12 +22,14 @@ _OF_FEATURES = {
 
 def annotate(data: Any, steps: tuple[Result, ...], key: str) -> None:
     """Whatever an earlier call wrote under this key is replaced."""
+    if not hasattr(data, "varp"):
+        raise InputError(f"annotate writes into an AnnData, and this is a {type(data).__name__}.")
     ids = data.var_names
     tables = {name: step.frame(name) for step in steps for name in step.shown() if name in step.content}
     named = [
         table[column] for table in tables.values() for column in ("feature", "feature_a") if column in table
     ]
-    if not ids.is_unique or not any(each.isin(ids).any() for each in named):
+    if not ids.is_unique or (named and not any(each.isin(ids).any() for each in named)):
         raise InputError(
             f"The AnnData's var_names ({listing(ids, 3)}) must be unique, and hold the result's features."
         )

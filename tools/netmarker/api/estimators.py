@@ -1,5 +1,6 @@
 """Both methods as scikit-learn estimators, each with its preparation and its checks of new samples."""
 
+import re
 from collections.abc import Callable
 from dataclasses import field, make_dataclass, replace
 from functools import partial
@@ -10,7 +11,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils import ClassifierTags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from netmarker.api.options import call_of
 from netmarker.arrays import Floats
@@ -20,7 +21,7 @@ from netmarker.chains.jdinac import Jdinac
 from netmarker.commands import COMMANDS
 from netmarker.errors import InputError
 from netmarker.jdinac.pairs import listed_pairs, mean_log_ratios, name_pairs
-from netmarker.settings import Kernel, Layout
+from netmarker.settings import OPTIONS, Kernel, Layout
 from netmarker.steps.call import Call
 from netmarker.steps.kde_pairs import pair_densities
 from netmarker.steps.models.saved import model_in
@@ -53,6 +54,11 @@ def _parameters(command: str) -> Any:
     return make_dataclass("Parameters", names, repr=False, eq=False, kw_only=True)
 
 
+def _numbered(prefix: str, count: int) -> pd.Index:
+    """Ids whose sorted order is their own."""
+    return pd.Index([f"{prefix}{number:0{len(str(count - 1))}}" for number in range(count)])
+
+
 class _Estimator(BaseEstimator):  # type: ignore[misc]
     """A frame's columns are the features' ids, and its index the samples'. The second class is the case."""
 
@@ -65,39 +71,47 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         tags.classifier_tags = _TWO_CLASSES
         return tags
 
-    def _frame(self, given: Any, values: Floats) -> pd.DataFrame:
-        def numbered(prefix: str, count: int) -> list[str]:
-            return [f"{prefix}{number:0{len(str(count - 1))}}" for number in range(count)]
-
-        index = given.index if isinstance(given, pd.DataFrame) else pd.Index([])
-        named = index.is_unique and index.inferred_type == "string"
-        columns = getattr(self, "feature_names_in_", numbered("x", values.shape[1]))
-        return pd.DataFrame(values, index if named else numbered("row ", len(values)), columns)
+    def _frame(self, x: Any, y: Any = "no_validation", **rules: Any) -> tuple[pd.DataFrame, Any]:
+        """The checked values with their ids and any covariates of text, and the checked classes."""
+        text, index = pd.DataFrame(), pd.Index([])
+        if isinstance(x, pd.DataFrame):
+            named = x.columns.isin(OPTIONS["covariates"].checked(self.covariates or ()))
+            text, index = x.loc[:, named].select_dtypes(exclude="number"), x.index
+            x = x.drop(columns=text.columns)
+        checked = validate_data(self, x, y, dtype=np.float64, ensure_all_finite="allow-nan", **rules)
+        values, y = checked if isinstance(checked, tuple) else (checked, None)
+        if not index.is_unique or index.inferred_type != "string":
+            index = _numbered("row ", len(values))
+        frame = pd.DataFrame(
+            values, index, getattr(self, "feature_names_in_", _numbered("x", values.shape[1]))
+        )
+        return frame.assign(**{name: cells.to_numpy() for name, cells in text.items()}), y
 
     def _call(self, x: Any, y: Any, groups: Any) -> tuple[Call, pd.Index]:
-        values, y = validate_data(
-            self, x, y, ensure_all_finite="allow-nan", ensure_min_samples=2, ensure_min_features=2
-        )
+        frame, y = self._frame(x, y, ensure_min_samples=2, ensure_min_features=2)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) != 2:
             raise InputError(
                 f"Only binary classification is supported. y has {len(self.classes_)} class(es)."
             )
-        frame = self._frame(x, values.astype(np.float64))
         frame[_CLASS], pair = np.array(["control", "case"])[codes], None
         if groups is not None:
-            frame[pair := _SUBJECT] = [f"subject {code}" for code in pd.factorize(np.asarray(groups))[0]]
-        design = {"matrix": frame, "group": _CLASS, "case": "case", "pair": pair, "quiet": True}
-        options = self.get_params()
-        options["transform"] = options.pop("transformation")
-        return call_of(COMMANDS[self._command], options | design), frame.index
+            check_consistent_length(y, groups)
+            subjects = pd.factorize(np.asarray(groups))[0]
+            frame[pair := _SUBJECT] = [None if code < 0 else f"subject {code}" for code in subjects]
+        options = self.get_params() | {"matrix": frame, "group": _CLASS, "case": "case", "pair": pair}
+        options |= {"transform": options.pop("transformation"), "quiet": True}
+        try:
+            call = call_of(COMMANDS[self._command], options)
+            return call, call.inputs.train.samples.index
+        except InputError as error:
+            renamed = re.sub(r"\btransform(?=[=:`])", "transformation", str(error))
+            raise InputError(renamed.replace("lambda_", "lambdas")) from None
 
     def _new(self, x: Any, features: tuple[str, ...], compute: Callable[[NewSamples], Floats]) -> Floats:
         """Something computed for new samples, in their order. One that cannot be predicted is an error."""
-        frame = self._frame(
-            x, validate_data(self, x, reset=False, ensure_all_finite="allow-nan", dtype=np.float64)
-        )
+        frame, _ = self._frame(x, reset=False)
         raw = StudySource(frame, None, Layout()).read(self._intake.design.covariates)
         new = self._intake.admit(raw, features, self.test_scale).for_model(features)
         for name, reason in new.reasons.dropna().items():

@@ -34,9 +34,8 @@ def read(matrix: Any, samples: Any = None, **layout: Any) -> RawStudy:
     """
     source = call_of(_READ, {"matrix": matrix, "samples": samples, **layout}).source()
     raw = source.read([OPTIONS["group"].default])
-    if not isinstance(source.matrix, Path):
-        return raw
-    return replace(raw, origin=Origin(study_digests(source, raw), source.layout, raw.samples.copy()))
+    digests = study_digests(source, raw) if isinstance(source.matrix, Path) else {}
+    return replace(raw, origin=Origin(digests, source.layout, raw.samples.copy(), raw.features.index))
 
 
 def load(*folders: str | Path) -> Analysis:

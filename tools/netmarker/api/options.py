@@ -1,6 +1,6 @@
 """A function's keywords as a call's options: checked, and with tables and results in place of files."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from fnmatch import fnmatch
 from os import PathLike
@@ -41,7 +41,9 @@ def call_of(command: Command, keywords: Mapping[str, Any]) -> Call:
 
 
 def _steps_of(value: Any) -> tuple[Result, ...]:
-    """Those of an analysis. A frame could have a column of that name."""
+    """Those of an analysis, or a step's own result. A frame could have a column called steps."""
+    if isinstance(value, Result):
+        return (value,)
     return steps if isinstance(steps := getattr(value, "steps", None), tuple) else ()
 
 
@@ -59,13 +61,13 @@ def _one(option: Option, value: Any) -> Any:
         return steps if option.name == "results" else _file_of(option, steps)
     if option.name in _STUDIES:
         return value
-    if option.name == "features" and not isinstance(value, pd.DataFrame):
+    if option.name == "features" and isinstance(value, Iterable) and not isinstance(value, pd.DataFrame):
         return InMemory("`features`", "".join(f"{name}\n" for name in value).encode())
     if isinstance(value, pd.DataFrame) and option.name not in ("features", "results"):
         numbered = pd.api.types.is_integer_dtype(value.index) and not value.index.name
         table = value if numbered else value.reset_index()
         return InMemory(f"The table `{option.keyword}`", tsv(table))
-    raise InputError(f"{option.flag} cannot be a {type(value).__name__}. {option.help}")
+    raise InputError(f"{option.flag} cannot be of the type {type(value).__name__}. {option.help}")
 
 
 def _file_of(option: Option, steps: tuple[Result, ...]) -> Any:

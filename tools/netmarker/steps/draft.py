@@ -14,7 +14,7 @@ from netmarker.steps.findings import Findings
 from netmarker.steps.result import Result
 from netmarker.study.design import Contrast
 
-NO_SAMPLES = "To see the samples behind the top edges, give diffnet-report --matrix and --samples."
+NO_SAMPLES = "To see the samples behind the top edges, give the report --matrix and --samples."
 _PLACES = {"network": 0, "features": 1, "pairs": 2, "prediction": 4, "left-out": 5}
 Samples = Callable[[Result, pd.DataFrame], Contrast]
 """Gives the groups that a step compared, prepared as they were for it, with the features of these pairs."""

@@ -14,7 +14,7 @@ from netmarker.study.normaliser import require_logged
 from netmarker.study.prepare import PreparedStudy, prepare
 from netmarker.study.readers import read_ids
 from netmarker.study.sources import StudySource, values_digest
-from netmarker.study.study import RawStudy
+from netmarker.study.study import Origin, RawStudy, Study
 from netmarker.validation.cohorts import TrainAndTest, align_cohorts
 from netmarker.validation.outcomes.base import Outcome
 
@@ -86,10 +86,12 @@ def read_cohort(
 ) -> tuple[RawStudy, dict[str, str]]:
     """One cohort, merged as the recipe asks, and the digests of its matrix and sheet."""
     named = [design.group, *design.covariates, design.pair, design.batch, design.time, design.event]
+    origin = source.matrix.origin if isinstance(source.matrix, RawStudy) else None
+    as_read = (
+        origin.digests if origin and origin.is_unchanged(source.matrix) and source.samples is None else {}
+    )
     raw = source.read([name for name in (*named, *recipe.sum_by) if name], known)
-    if raw.origin and source.samples is None and raw.origin.samples.equals(source.matrix.samples):
-        return aggregated(raw, recipe), raw.origin.digests
-    return aggregated(raw, recipe), study_digests(source, raw)
+    return aggregated(raw, recipe), as_read or study_digests(source, raw)
 
 
 def study_digests(source: StudySource, raw: RawStudy) -> dict[str, str]:
@@ -114,10 +116,14 @@ def read_inputs(
     (train, digests), test = read_cohort(sources[0], recipe, design), None
     if recipe.transform is None and not allow_unlogged:
         require_logged(train)
-    layout = train.origin.layout if train.origin else sources[0].layout
+    # The layout that a study was read with holds for a test cohort that is yet to be read.
+    origin, second = getattr(sources[0].matrix, "origin", None), sources[1]
+    layout = origin.layout if isinstance(origin, Origin) else second.layout
+    if not isinstance(second.matrix, RawStudy | Study):
+        second = replace(second, layout=layout)
     provenance = with_test = Provenance(inputs=digests).using(design, recipe, layout, features=features)
-    if sources[1].matrix is not None:
-        test, digests = read_cohort(sources[1], recipe, design, list(train.features.index))
+    if second.matrix is not None:
+        test, digests = read_cohort(second, recipe, design, list(train.features.index))
         named = {f"test_{name}": value for name, value in digests.items()}
         test, with_test = replace(test, on_scale=True), replace(provenance, inputs=provenance.inputs | named)
     ids = None

@@ -21,6 +21,8 @@ def read_record(source: Source, kind: type[Kind], place: str = "") -> Kind:
     content, place = source.read_bytes(), place or source.name
     header = parse_record(content, place, kind.executable, Header)
     result = parse_record(content, place, kind.executable, kind)
+    if absent := [name for name in kind.vital_settings if name not in header.settings]:
+        raise InputError(f"{place} is damaged: its settings lack '{absent[0]}'. Run that step again.")
     result.provenance = Provenance(header.settings, header.inputs, header.notes)
     result.role, result.version, result.place, result.content = header.role, header.version, place, {}
     result.outputs, result.record = header.outputs, content

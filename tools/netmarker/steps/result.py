@@ -45,11 +45,13 @@ class Result(_Attached, msgspec.Struct, dict=True, eq=False, omit_defaults=True)
     """A subclass declares the keys of its record as fields. One that is None by default may be absent.
 
     ``roles`` are for an executable with several kinds of result. ``method`` is the paper that it is from.
+    A record that lacks one of the ``vital_settings`` is damaged, since no default can stand in for them.
     """
 
     executable: ClassVar[str]
     roles: ClassVar[tuple[str, ...]] = ()
     method: ClassVar[str] = ""
+    vital_settings: ClassVar[tuple[str, ...]] = ()
     in_report: ClassVar[bool] = True
 
     def summary(self) -> list[str]:
@@ -65,6 +67,11 @@ class Result(_Attached, msgspec.Struct, dict=True, eq=False, omit_defaults=True)
         result.provenance, result.content = provenance, dict(content)
         result.role, result.place = role or self.executable, f"{self.executable}.json"
         return result
+
+    def __reduce__(self) -> Any:
+        """A struct would pickle only its fields."""
+        self.content = {name: self._made(name) for name in self.content}
+        return *super().__reduce__()[:2], vars(self)
 
     def __repr__(self) -> str:
         return f"<{self.executable}: {' '.join(self.summary())}>"

@@ -23,7 +23,7 @@ def choose_features(raw: RawStudy, scale: Normaliser, wanted: Collection[str] | 
         if not ids.isin(wanted).any():
             raise InputError(
                 f"--features: none of its ids ({listing(wanted, 3) or 'the list is empty'}) is in "
-                f"{raw.name} ({listing(ids, 3)}). Give one id on each line."
+                f"{raw.name} ({listing(ids, 3)}). A file needs one id on each line."
             )
         drop(~ids.isin(wanted), "not in --features")
     limits = (recipe.max_missing, recipe.max_zeros, recipe.min_prevalence, recipe.min_variance)

@@ -52,6 +52,14 @@ class StudySource:
     def _samples_in_columns(self, sheet: Sheet | None, known: Collection[str]) -> bool:
         """A frame has its samples in rows, unless the layout or the ids show otherwise."""
         rows, columns = (list(map(str, axis)) for axis in self.matrix.axes)
+        if sheet and isinstance(self.matrix.index, pd.RangeIndex):
+            # Row numbers could match any column of whole numbers in the sheet.
+            if isinstance(self.matrix.columns, pd.RangeIndex) or not sheet.cells.isin(columns).any(axis=None):
+                raise InputError(
+                    "The frame's rows are only numbered, and samples are matched by id, never by position. "
+                    "Give it an index of sample ids that the sheet has too."
+                )
+            rows = []
         if self.layout.samples_in:
             return self.layout.samples_in == "columns"
         if sheet is None:

@@ -71,11 +71,22 @@ class Study:
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """The digests of the files that a study was read from, the layout, and the sample sheet as it was."""
+    """How a study was read, and its sheet and features at that time. Only files have ``digests``."""
 
     digests: dict[str, str]
     layout: Layout
     samples: pd.DataFrame
+    features: pd.Index
+
+    def is_unchanged(self, study: "RawStudy") -> bool:
+        """Refuse a study whose ids no longer stand beside their values. They may have been renamed."""
+        for then, now in ((self.samples.index, study.samples.index), (self.features, study.features.index)):
+            if len(then) != len(now) or (now.isin(then) & (now != then)).any():
+                raise InputError(
+                    "The study's samples or features were sorted or dropped in place, which parts them from "
+                    "their values. Read it again, with a sheet of the samples that you want."
+                )
+        return bool(self.samples.equals(study.samples) and self.features.equals(study.features.index))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -104,7 +115,10 @@ class RawStudy:
 
     @property
     def values(self) -> Floats:
-        return self.block(np.arange(len(self.rows)))
+        """All values, dense and read-only."""
+        values = self.block(np.arange(len(self.rows))).view()
+        values.flags.writeable = False
+        return values
 
     def block(self, samples: Ints) -> Floats:
         """A dense copy of some samples' values."""
@@ -112,7 +126,7 @@ class RawStudy:
         return np.ascontiguousarray(part.toarray() if sparse.issparse(part) else part, dtype=np.float64)
 
     def take_samples(self, samples: Ints | Bools) -> Self:
-        return replace(self, rows=self.rows[samples], samples=self.samples.iloc[samples])
+        return replace(self, rows=self.rows[samples], samples=self.samples.iloc[samples], origin=None)
 
 
 def _described(study: Study | RawStudy) -> str:

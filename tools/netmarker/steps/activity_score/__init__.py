@@ -19,7 +19,7 @@ from netmarker.storage.record import Provenance
 class ActivityScoreResult(Result):
     """``same_sign`` is absent from records of version 0.1.0, which looked at the test cohort alone."""
 
-    executable, method = "activity-score", "INDEED"
+    executable, method, vital_settings = "activity-score", "INDEED", ("max_edge_p", "max_edge_q")
     global_p: float | None
     feature_count: int = field(name="features")
     edge_count: int = field(name="edges")

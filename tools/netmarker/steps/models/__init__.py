@@ -20,7 +20,7 @@ from netmarker.validation.outcomes.survival import Survival
 
 NO_METRIC = (
     "No performance is measured, as that needs samples of known outcome that took no part in the fit: "
-    "give --test-matrix and --test-samples, or --cv 5 to netmarker indeed or netmarker jdinac."
+    "give --test-matrix and --test-samples, or run the whole of INDEED or JDINAC with --cv 5."
 )
 _VERDICTS = {
     "better": "beat",

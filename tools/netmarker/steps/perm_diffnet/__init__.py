@@ -24,7 +24,7 @@ PAPERS_NULL = (
 
 
 class PermDiffnetResult(NetworkResult, kw_only=True):
-    executable = "perm-diffnet"
+    executable, vital_settings = "perm-diffnet", ("null", "association")
     global_p: float
     case: str
     control: str

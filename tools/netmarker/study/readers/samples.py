@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
@@ -38,13 +39,16 @@ class Link:
 
 
 def sample_sheet(samples: Path | str | pd.DataFrame | None, columns: Collection[str]) -> Sheet | None:
+    samples = samples.to_frame() if isinstance(samples, pd.Series) else samples
+    if not isinstance(samples, pd.DataFrame | PathLike | str | None):
+        raise InputError(f"A sample sheet must be a path or a DataFrame. This is a {type(samples).__name__}.")
     if isinstance(samples, pd.DataFrame):
         # A frame's ids may be its index or a column. A plain numbering of its rows is neither.
         cells = as_text(samples).fillna("")
         if not isinstance(samples.index, pd.RangeIndex) or cells.columns.empty:
             name = samples.index.name if samples.index.name not in (None, *cells) else ""
             cells.insert(0, str(name), cells.index, allow_duplicates=True)
-        return Sheet("The frame of samples", cells.reset_index(drop=True), columns)
+        return Sheet("the frame of samples", cells.reset_index(drop=True), columns)
     return (
         None
         if samples is None
@@ -89,7 +93,7 @@ def link_sheet(sheet: Sheet, lists: Sequence[Sequence[str]], matrix: str) -> lis
     shown = " or ".join(listing([name for name in ids if name][-3:]) for ids in lists[:2])
     raise InputError(
         f"{matrix} and {sheet.name} have no sample id in common. The matrix has ids such as {shown}; "
-        f"the sheet has {listing(sheet.cells[likely[0]], 3)}. Spell the ids alike in both files."
+        f"the sheet has {listing(sheet.cells[likely[0]], 3)}. Spell the ids alike in both."
     )
 
 
