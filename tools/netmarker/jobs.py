@@ -43,9 +43,13 @@ def repeat_role(chain: str, executable: str) -> str:
     return executable if chain == "indeed" else f"{chain}-{executable}"
 
 
+def shard_file(number: int, count: int) -> str:
+    return f"shard-{number}-of-{count}.npz"
+
+
 def job_of(name: str, given: Mapping[str, Any]) -> Job:
     if given.get("shard"):
-        return Job((name,), ("shard-{}-of-{}.npz".format(*given["shard"]),))
+        return Job((name,), (shard_file(*given["shard"]),))
     files = (f"{name}.json", *(each.name for each in COMMANDS[name].outputs if each.is_written(given)))
     return Job(_roles(name, given), files) + (_chain_job(name, given) if name in _FIGURES else Job())
 

@@ -111,11 +111,10 @@ class Settings:
     @classmethod
     @cache
     def options(cls) -> dict[str, Option]:
-        declared = {each.name: each.metadata.get("option") for each in fields(cls)}  # type: ignore[arg-type]
+        declared = {each.name: each.metadata["option"] for each in fields(cls)}  # type: ignore[arg-type]
         return {
             name: replace(option, name=name, section=option.section or cls.section)
             for name, option in declared.items()
-            if option
         }
 
     def __post_init__(self) -> None:

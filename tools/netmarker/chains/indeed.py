@@ -125,7 +125,7 @@ class Indeed(Chain):
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
         inputs, settings, known = data.inputs, self.settings, Background(data.inputs.noted)
         data.outcome.penalty_folds(settings.validation)
-        if data.has_test_outcomes and not repeat:
+        if not repeat and data.has_test_outcomes:
             again = replicate(data, settings.expression, workers)
             if isinstance(again, pd.DataFrame):
                 known, self.files["test-de.tsv"] = replace(known, test_table=again), again

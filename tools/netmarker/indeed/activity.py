@@ -80,8 +80,9 @@ def rank_features(
     ours = scored(chosen)
     evidence = SimpleNamespace(own=own, chosen=ours, candidates=ours, published=None)
     if candidates is not None:
-        evidence.candidates = scored(candidates)
-        evidence.published = scored(edges[edges.p_value < CANDIDATE_P])
+        evidence.candidates = evidence.published = ours if chosen is candidates else scored(candidates)
+        if settings.candidate_p != CANDIDATE_P:
+            evidence.published = scored(edges[edges.p_value < CANDIDATE_P])
     ranks = {rule.column: rule.rank(evidence) for rule in RANKINGS.values()}
     columns = {
         "feature": own.index,

@@ -5,11 +5,10 @@ import pandas as pd
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.parallel import stream
-from netmarker.study.transforms import nan_median
+from netmarker.study.transforms import MAD_OF_NORMAL, robust_deviations
 
 OUTLYING = 3.0
 MIN_DETECTED, MOST_NEEDED = 3, 8
-_MAD_OF_NORMAL = 0.6745
 
 
 def gross_outliers(values: Floats) -> Bools:
@@ -19,11 +18,10 @@ def gross_outliers(values: Floats) -> Bools:
     each z-score capped so that no single feature decides. It is an outlier if that is over ``OUTLYING``
     and over ``OUTLYING`` times the median sample's.
     """
-    deviation = np.abs(values - nan_median(values))
-    spread = nan_median(deviation) / _MAD_OF_NORMAL
+    deviation, spread = robust_deviations(values)
     z = (deviation[:, spread > 0] / spread[spread > 0]).clip(max=4 * OUTLYING)
     distance = np.nansum(z, axis=1) / np.maximum((~np.isnan(z)).sum(axis=1), 1)
-    return np.asarray(distance > OUTLYING * max(np.median(distance), _MAD_OF_NORMAL))
+    return np.asarray(distance > OUTLYING * max(np.median(distance), MAD_OF_NORMAL))
 
 
 def surplus_samples(group: Ints, subjects: Ints) -> Bools:

@@ -15,6 +15,7 @@ from netmarker.settings import FOLDS, Kernel, Selection
 from netmarker.solvers.l1 import Logistic, cross_validate
 from netmarker.study.design import Contrast
 from netmarker.study.folds import assign_folds
+from netmarker.validation.model import linear_score
 
 # A log ratio that moves less than this carries no evidence, and standardising would magnify its rounding.
 LEAST_RANGE = 1e-3
@@ -80,9 +81,7 @@ class Ensemble:
 
         def predict(model: SplitModel) -> Floats:
             ratios = model.split.log_ratios(self.values, self.is_case, values, self.kernel)
-            # A sum for each row: BLAS would round a sample by its place among the others.
-            terms = np.hstack([covariates, ratios]) * model.coefficients
-            return np.asarray(expit(model.intercept + terms.sum(axis=1)))
+            return np.asarray(expit(linear_score(model.intercept, model.coefficients, covariates, ratios)))
 
         return np.asarray(np.mean(list(workers.map(predict, self.models)), axis=0))
 

@@ -86,10 +86,11 @@ def read_cohort(
 ) -> tuple[RawStudy, dict[str, str]]:
     """One cohort, merged as the recipe asks, and the digests of its matrix and sheet."""
     named = [design.group, *design.covariates, design.pair, design.batch, design.time, design.event]
-    origin = source.matrix.origin if isinstance(source.matrix, RawStudy) else None
-    as_read = (
-        origin.digests if origin and origin.is_unchanged(source.matrix) and source.samples is None else {}
-    )
+    as_read = {}
+    if isinstance(source.matrix, RawStudy) and (origin := source.matrix.origin):
+        origin.require_order(source.matrix)
+        if origin.is_unchanged(source.matrix) and source.samples is None:
+            as_read = origin.digests
     raw = source.read([name for name in (*named, *recipe.sum_by) if name], known)
     return aggregated(raw, recipe), as_read or study_digests(source, raw)
 

@@ -11,7 +11,7 @@ from netmarker.errors import InputError
 from netmarker.jobs import RECORDS
 from netmarker.steps.result import Result
 from netmarker.storage.migration import adopt_test_table
-from netmarker.storage.record import Header, Provenance, Source, digest, parse_record
+from netmarker.storage.record import Header, Provenance, Source, digest, parse_record, stays_inside
 
 Kind = TypeVar("Kind", bound=Result)
 
@@ -57,8 +57,7 @@ def _read_result(path: Path, header: Header, whole: bool) -> Result:
     shown = result.shown()
     for name, expected in header.outputs.items():
         file = path.parent / name
-        # A record cannot point to a file outside its folder.
-        if name not in shown and not (whole and Path(name).parent in (Path(), Path("figures"))):
+        if name not in shown and not (whole and stays_inside(name)):
             continue
         if file.is_file() and digest(content := file.read_bytes()) == expected:
             result.content[name] = content

@@ -8,6 +8,7 @@ import msgspec
 import pandas as pd
 
 from netmarker import __version__
+from netmarker.jobs import shard_file
 from netmarker.option import Settings
 from netmarker.storage.archive import pack
 from netmarker.storage.record import FORMAT, Provenance, as_json, digest, plain
@@ -157,7 +158,7 @@ class ShardResult(Result):
 
     @classmethod
     def of(cls, executable: str, provenance: Provenance, shard: tuple[int, int], part: object) -> Self:
-        content = {"shard-{}-of-{}.npz".format(*shard): pack(executable, provenance, part, shard=shard)}
+        content = {shard_file(*shard): pack(executable, provenance, part, shard=shard)}
         return cls(shard).recorded(Provenance(), content, executable)
 
     def summary(self) -> list[str]:

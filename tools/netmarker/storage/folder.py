@@ -12,7 +12,7 @@ from netmarker.errors import FolderError, InputError, listing
 from netmarker.jobs import RECORDS, Job
 from netmarker.storage.archive import read_archive
 from netmarker.storage.migration import adopt_test_table
-from netmarker.storage.record import Header, digest, parse_record
+from netmarker.storage.record import Header, digest, parse_record, stays_inside
 
 _STAGING = ".writing-"
 _REPORT = "diffnet-report.json"
@@ -133,10 +133,8 @@ class OutputFolder:
         return found is not None and any(files.get(name) == found for files in own)
 
     def _digest(self, name: str) -> str | None:
-        """The digest of a file in the folder. A record cannot point to one outside it."""
         path = self.path / name
-        inside = Path(name).parent in (Path(), Path("figures"))
-        return digest(path) if inside and path.is_file() else None
+        return digest(path) if stays_inside(name) and path.is_file() else None
 
     def _is_input(self, name: str) -> bool:
         return (self.path / name).exists() and any((self.path / name).samefile(path) for path in self.inputs)

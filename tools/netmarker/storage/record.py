@@ -36,6 +36,11 @@ def digest(content: bytes | Source) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def stays_inside(name: str) -> bool:
+    """Whether a file that a record lists is in that record's folder. No other is read or removed."""
+    return Path(name).parent in (Path(), Path("figures"))
+
+
 def as_json(value: Any) -> bytes:
     """NumPy's values become plain ones, and a number that is not finite becomes null."""
     return msgspec.json.encode(value, enc_hook=lambda array: array.tolist())

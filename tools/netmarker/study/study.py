@@ -78,7 +78,7 @@ class Origin:
     samples: pd.DataFrame
     features: pd.Index
 
-    def is_unchanged(self, study: "RawStudy") -> bool:
+    def require_order(self, study: "RawStudy") -> None:
         """Refuse a study whose ids no longer stand beside their values. They may have been renamed."""
         for then, now in ((self.samples.index, study.samples.index), (self.features, study.features.index)):
             if len(then) != len(now) or (now.isin(then) & (now != then)).any():
@@ -86,6 +86,8 @@ class Origin:
                     "The study's samples or features were sorted or dropped in place, which parts them from "
                     "their values. Read it again, with a sheet of the samples that you want."
                 )
+
+    def is_unchanged(self, study: "RawStudy") -> bool:
         return bool(self.samples.equals(study.samples) and self.features.equals(study.features.index))
 
 

@@ -7,12 +7,20 @@ from scipy.special import ndtri
 
 from netmarker.arrays import Bools, Floats
 
+MAD_OF_NORMAL = 0.6745
+
 
 def nan_median(values: Floats, axis: int = 0) -> Floats:
     """The median of the values present; NaN, with no warning, where there are none."""
     filled = np.where(np.isnan(values).all(axis=axis, keepdims=True), np.inf, values)
     median = np.nanmedian(filled, axis=axis)
     return np.where(np.isinf(median), np.nan, median)
+
+
+def robust_deviations(values: Floats) -> tuple[Floats, Floats]:
+    """Each value's distance from its column's median, and the columns' standard deviations by their MAD."""
+    deviation = np.abs(values - nan_median(values))
+    return deviation, nan_median(deviation) / MAD_OF_NORMAL
 
 
 def constant(values: Floats) -> Bools:

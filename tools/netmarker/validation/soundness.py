@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Bools, Floats
-from netmarker.study.transforms import nan_median
+from netmarker.study.transforms import robust_deviations
 from netmarker.validation.standardiser import MIN_COHORT
 
 FAR = 3.0
 MIN_FEATURES = 10
-_MAD_OF_NORMAL = 0.6745
 
 
 def off_scale(beyond: Floats) -> Bools:
@@ -35,8 +34,7 @@ def beyond_own_cohort(values: Floats, batches: pd.Series) -> Floats:
     beyond = np.zeros_like(values)
     for rows in batches.groupby(batches.to_numpy()).indices.values():
         if len(rows) >= MIN_COHORT:
-            deviation = np.abs(values[rows] - nan_median(values[rows]))
-            spread = nan_median(deviation) / _MAD_OF_NORMAL
+            deviation, spread = robust_deviations(values[rows])
             beyond[rows] = loosened(deviation / np.where(spread > 0, spread, np.inf))
     return beyond
 

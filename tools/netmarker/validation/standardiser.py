@@ -65,7 +65,7 @@ class Standardiser:
         ``training`` uses the training metrics, so that no sample affects another. ``cohort`` uses the
         study's own.
         """
-        study = study.take_features(study.features.index.isin(self.features))
+        study, columns = self._known(study)
         if test_scale == "cohort":
             if len(study.values) < MIN_COHORT:
                 raise InputError(
@@ -74,7 +74,6 @@ class Standardiser:
                     "platform, give --test-scale training."
                 )
             return Standardiser.learn(study, self.on_off, batches).apply(study, "training", name, batches)
-        columns = pd.Index(self.features).get_indexer(study.features.index)
         values = self._corrected(study, columns, batches)
         filled = np.where(np.isnan(values), self.median[columns], values)
         spread = np.where(self.high > self.low, self.deviation, np.inf)[columns]
@@ -82,8 +81,7 @@ class Standardiser:
 
     def require_same_scale(self, study: Study, name: str, batches: pd.Series | None) -> None:
         """Refuse a study that is plainly on another scale as a whole."""
-        study = study.take_features(study.features.index.isin(self.features))
-        columns = pd.Index(self.features).get_indexer(study.features.index)
+        study, columns = self._known(study)
         if sign := self._other_scale(self._corrected(study, columns, batches), columns, batches):
             raise InputError(
                 f"{name} is on another scale than the training cohort: {sign}. For another platform, give "
@@ -93,8 +91,7 @@ class Standardiser:
 
     def beyond_range(self, study: Study, batches: pd.Series) -> Floats:
         """How many standard deviations each value of a known feature lies outside its training range."""
-        study = study.take_features(study.features.index.isin(self.features))
-        columns = pd.Index(self.features).get_indexer(study.features.index)
+        study, columns = self._known(study)
         values = self._corrected(study, columns, batches)
         distance = np.maximum(self.low[columns] - values, values - self.high[columns]).clip(min=0)
         return np.asarray(distance / np.where(self.high > self.low, self.deviation, np.nan)[columns])
@@ -105,6 +102,11 @@ class Standardiser:
         return np.asarray(
             np.abs(standardised.values) * self.deviation[columns] > 10 * (self.high - self.low)[columns]
         )
+
+    def _known(self, study: Study) -> tuple[Study, Ints]:
+        """The study with only the features that were learnt, and their places among those."""
+        study = study.take_features(study.features.index.isin(self.features))
+        return study, pd.Index(self.features).get_indexer(study.features.index)
 
     def _corrected(self, study: Study, columns: Ints, batches: pd.Series | None) -> Floats:
         """The values with undetected ones filled, less the offsets of known batches."""

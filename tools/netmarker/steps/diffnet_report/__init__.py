@@ -62,13 +62,12 @@ class Reporter:
         findings = gather(results)
         if call["matrix"] is None:
             return cls(call, _labels(call, findings.features, None), None)
+        files = {name: digest(path) for name in _STUDY if isinstance(path := call[name], Path)}
         read = cache(lambda layout, *settings: read_cohort(replace(call.source(), layout=layout), *settings))
 
         def study(step: Result) -> RawStudy:
             # Files are checked before they are read, since the wrong one could fail for another cause.
-            _require_same(
-                call, step, {name: digest(path) for name in _STUDY if isinstance(path := call[name], Path)}
-            )
+            _require_same(call, step, files)
             raw, digests = read(step.used(Layout), step.used(Recipe), step.used(Design))
             _require_same(call, step, {name: digests.get(name) for name in _STUDY})
             return replace(raw, on_scale=True)

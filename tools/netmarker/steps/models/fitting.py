@@ -21,17 +21,21 @@ from netmarker.validation.signature import validate
 
 def fit_from_options(call: Call, outcome: type[Outcome]) -> ModelResult:
     data = call.inputs.for_model(outcome, call["test_scale"]).using(ranking=call["ranking"])
-    if call["products"]:
-        data = data.using({"products": True})
     ranking = _read_ranking(call["ranking"]) if call["ranking"] else None
-    return fit_model(data, ranking, call.settings(Validation), call.workers)
+    return fit_model(data, ranking, call.settings(Validation), call.workers, products=call["products"])
 
 
 def fit_model(
-    data: ModelData, ranking: pd.DataFrame | None, settings: Validation, workers: Workers
+    data: ModelData,
+    ranking: pd.DataFrame | None,
+    settings: Validation,
+    workers: Workers,
+    *,
+    products: bool = False,
 ) -> ModelResult:
     outcome, settings = data.outcome, replace(settings, folds=data.outcome.fold_count(settings))
-    if data.provenance.settings.get("products"):
+    if products:
+        data = data.using({"products": True})
         fitted = fit_products(outcome, data.cohorts, settings)
     else:
         fitted = validate(outcome.cohort, data.cohorts, ranking, settings, workers)

@@ -23,17 +23,13 @@ from netmarker.steps.perm_diffnet import PermDiffnetResult
 
 def show_network(source: PermDiffnetResult | ActivityScoreResult, part: Part, draft: Draft) -> Graph:
     ranking = draft.findings.find(ActivityScoreResult)
-    limits = (ranking or source).used(Activity)
-    graph = _tested(source, limits) if isinstance(source, PermDiffnetResult) else _neighbours(source)
+    nodes, key = _ranked_nodes(ranking, draft) if ranking else (None, {})
+    if isinstance(source, PermDiffnetResult):
+        graph = _tested(source, (ranking or source).used(Activity), nodes)
+    else:
+        graph = _neighbours(source, nodes)
     if ranking:
-        table = ranking.table
-        colours, key = own_evidence(draft.findings.find(DeTestResult), table)
-        about = [
-            f"rank {row.rank}, activity {cell_text(row.activity_score)}, own p {cell_text(row.p_value)}."
-            for row in table.itertuples()
-        ]
-        nodes = table.assign(size=table.activity_score, colour=colours, about=about).set_index("feature")
-        graph = replace(graph, nodes=nodes, node_key=key, size="activity score")
+        graph = replace(graph, node_key=key, size="activity score")
     part.explorer = explorer(graph, draft.names)
     if graph.network.empty:
         part.notes.append("No edge passed the threshold, so there is no differential network to draw.")
@@ -43,7 +39,17 @@ def show_network(source: PermDiffnetResult | ActivityScoreResult, part: Part, dr
     return graph
 
 
-def _tested(test: PermDiffnetResult, limits: Activity) -> Graph:
+def _ranked_nodes(ranking: ActivityScoreResult, draft: Draft) -> tuple[pd.DataFrame, dict[str, str]]:
+    table = ranking.table
+    colours, key = own_evidence(draft.findings.find(DeTestResult), table)
+    about = [
+        f"rank {row.rank}, activity {cell_text(row.activity_score)}, own p {cell_text(row.p_value)}."
+        for row in table.itertuples()
+    ]
+    return table.assign(size=table.activity_score, colour=colours, about=about).set_index("feature"), key
+
+
+def _tested(test: PermDiffnetResult, limits: Activity, nodes: pd.DataFrame | None) -> Graph:
     edges, by_q = test.edges, limits.max_edge_q is not None
     max_q = SIGNIFICANT_Q if limits.max_edge_q is None else limits.max_edge_q
     significant = edges.q_value <= max_q
@@ -56,7 +62,7 @@ def _tested(test: PermDiffnetResult, limits: Activity) -> Graph:
         level=candidate * (1 + significant),
     ).sort_values("strength", ascending=False, kind="stable")
     return Graph(
-        nodes=nodes_by_degree(edges, edges.level >= usual),
+        nodes=nodes_by_degree(edges, edges.level >= usual) if nodes is None else nodes,
         edges=edges,
         edge_key={PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"},
         strength=f"change in {ASSOCIATIONS[test.used(Permutation).association].label}",
@@ -66,13 +72,13 @@ def _tested(test: PermDiffnetResult, limits: Activity) -> Graph:
     )
 
 
-def _neighbours(ranking: ActivityScoreResult) -> Graph:
+def _neighbours(ranking: ActivityScoreResult, nodes: pd.DataFrame) -> Graph:
     table, rule = ranking.table, ranking.used(Activity).rule.replace("<=", "≤")
     pairs = [
         (a, b) for a, others in zip(table.feature, table.neighbours, strict=True) for b in others if a < b
     ]
     edges = pd.DataFrame(pairs, columns=["feature_a", "feature_b"]).assign(strength=1.0, colour=GREY, level=1)
-    return Graph(None, edges, "change in partial correlation", ["All edges", f"Neighbours ({rule})"])
+    return Graph(nodes, edges, "change in partial correlation", ["All edges", f"Neighbours ({rule})"])
 
 
 def _draw(graph: Graph, names: Names, differs: bool) -> tuple[Figure, str]:
