@@ -18,6 +18,7 @@ import pandas as pd
 
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError
+from netmarker.indeed.evening import at_floor
 from netmarker.indeed.expression import differential_expression
 from netmarker.indeed.permutation import PermutationTest
 from netmarker.indeed.standardise import network_data
@@ -82,6 +83,12 @@ def shifted(drawn: Drawn, rng: Rng) -> Drawn:
     return drawn
 
 
+def floor(drawn: Drawn, rng: Rng) -> Drawn:
+    """Every feature's level moves by about half a standard deviation, and its lowest values are cut off."""
+    drawn.values[drawn.is_case] += drawn.noise(rng, 1) / 2
+    return replace(drawn, values=np.maximum(drawn.values, drawn.centre - drawn.spread), zeros=None)
+
+
 def donors(drawn: Drawn, rng: Rng) -> Drawn:
     """Each real sample becomes a donor of 3 to 30 noisy cells."""
     donor = np.repeat(np.arange(len(drawn.values)), rng.integers(3, 31, len(drawn.values)))
@@ -104,11 +111,12 @@ def covariate(drawn: Drawn, rng: Rng) -> Drawn:
 
 
 def covariate_with_zeros(drawn: Drawn, rng: Rng) -> Drawn:
-    """The same, but a value that was zero stays so, and is known to be."""
+    """The same, but a value that was zero, or at a floor, stays so, and is known to be."""
     moved = covariate(drawn, rng)
-    if drawn.zeros is None:
-        return moved
-    return replace(moved, values=np.where(drawn.zeros, drawn.values, moved.values), zeros=drawn.zeros)
+    zeros = drawn.zeros
+    if zeros is None:
+        zeros = at_floor(drawn.values, np.zeros(drawn.values.shape, dtype=bool), [])
+    return replace(moved, values=np.where(zeros, drawn.values, moved.values), zeros=zeros)
 
 
 def batches(drawn: Drawn, rng: Rng) -> Drawn:
@@ -129,7 +137,7 @@ def outliers(drawn: Drawn, rng: Rng) -> Drawn:
 
 DESIGNS: dict[str, Callable[[Drawn, Rng], Drawn]] = {
     design.__name__: design
-    for design in (plain, shifted, donors, pairs, covariate, covariate_with_zeros, batches, outliers)
+    for design in (plain, shifted, floor, donors, pairs, covariate, covariate_with_zeros, batches, outliers)
 }
 
 
@@ -154,7 +162,7 @@ def analyse(given: argparse.Namespace, cell: tuple[str, str, int], size: str, in
     rng, sizes = stream(given.seed, f"{cell} {size}", index), [int(each) for each in size.split("+")]
     study, design = draw_study(matrix(given.data, name), design_name, sizes, features, rng)
     rejected = {"network": np.nan, "feature": np.nan}
-    if design_name != "shifted":
+    if design_name not in ("shifted", "floor"):
         rejected["feature"] = float(bool(differential_expression(study, design, Expression()).selected))
     # The smallest studies can have too few varying features, or no labels to exchange.
     with suppress(InputError):

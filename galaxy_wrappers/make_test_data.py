@@ -55,3 +55,6 @@ if __name__ == "__main__":
         write_other_formats(*write_cohort(Path(name), ""))
         write_cohort(Path(name), "test-")
         write_results(Path(name))
+    (FOLDER / "sets.gmt").write_text(
+        "star\trewired\tF01\tF02\tF03\tF04\tF05\tF99\nchain\tshared\tF06\tF07\tF08\tF09\tF10\n"
+    )

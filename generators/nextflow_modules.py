@@ -31,7 +31,8 @@ MODULES = {
         for name, command in COMMANDS.items()
         if command.executable and name not in WRITTEN_BY_HAND
     },
-    "activity_score": Module("activity-score", "process_single"),
+    "activity_score": Module("activity-score", "process_single", ("rewiring",)),
+    "activity_score_rewiring": Module("activity-score", "process_single"),
     "diffnet_simulate": Module("diffnet-simulate", "process_single"),
     "de_test": Module("de-test", "process_single", ("test_matrix", "test_samples")),
     "de_test_cohorts": Module("de-test", "process_single"),

@@ -32,7 +32,7 @@ PIPELINE = {
         "type": "integer",
         "minimum": 1,
         "default": 1,
-        "description": "Spread the permutations, and the splits, over this many tasks.",
+        "description": "Spread the permutations, the sets and the splits over this many tasks.",
     },
     "image": {
         "type": "string",

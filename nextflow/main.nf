@@ -48,7 +48,8 @@ workflow {
         .combine(channel.fromList(repeated))
         .map { meta, _files, options, method ->
             def pairs = method == 'jdinac' ? files.pairs : null
-            [meta, method] + filesOf(files, cohorts) + [pairs ?: [], optionsFor([method], options + [label: null])]
+            def only = [label: null, no_scan: true, no_sets: true]
+            [meta, method] + filesOf(files, cohorts) + [pairs ?: [], optionsFor([method], options + only)]
         }
     INDEED_REPEATS(ch_repeats.filter { row -> row[1] == 'indeed' })
     JDINAC_REPEATS(ch_repeats.filter { row -> row[1] == 'jdinac' })

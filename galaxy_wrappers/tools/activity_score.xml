@@ -16,6 +16,7 @@
         <expand macro="--edges"/>
         <expand macro="--diffnet" optional="false"/>
         <expand macro="--pvalues"/>
+        <expand macro="--rewiring"/>
         <section name="neighbours" title="Neighbours">
             <expand macro="--max-edge-q"/>
             <expand macro="--max-edge-p"/>
@@ -64,7 +65,8 @@ others that change much.
 
 **What goes in**
 
-The **edges** and the **network test** from *perm-diffnet*, and the **p-values** from *de-test*.
+The **edges** and the **network test** from *perm-diffnet*, and the **p-values** from *de-test*. With
+the **rewiring of features** too, the ranking says whether each one is shifted, rewired, both or neither.
 
 **What comes out**
 

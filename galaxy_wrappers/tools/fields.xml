@@ -99,7 +99,7 @@
     <!-- Galaxy preselects the newest table, and any table with a column of features would pass for a ranking. -->
     <xml name="ranking">
         <expand macro="--ranking" optional="false">
-            <validator type="dataset_metadata_in_range" metadata_name="columns" min="10" max="12" message="This is not a ranking. Choose the ranking from activity-score."/>
+            <validator type="dataset_metadata_in_range" metadata_name="columns" min="10" max="15" message="This is not a ranking. Choose the ranking from activity-score."/>
         </expand>
     </xml>
     <xml name="folds">

@@ -51,6 +51,8 @@
                         <section name="ensemble" title="Choice of edges">
                             <expand macro="--min-weight"/>
                             <expand macro="--ridge"/>
+                            <expand macro="--shape-permutations"/>
+                            <expand macro="--shape-features"/>
                         </section>
                     </when>
                     <when value="all">
@@ -153,7 +155,7 @@ figure it also needs a **test cohort**: samples that took no part in the ranking
 - **Predictions**: each sample's probability of being a case.
 - **Coefficients** of the features or pairs that were kept, and the **saved classifier**.
 - With densities, JDINAC's network: the **selected pairs**, whose weight is the number of splits that chose
-  them, the **hubs**, and a **GraphML network** for Cytoscape or Gephi.
+  them and whose q-value says if their relation changed, the **hubs**, and a **GraphML network** for Cytoscape or Gephi.
 - **For the report**: all of this, the test cohort's AUC and accuracy, and the comparison of the ranking with
   others, for *diffnet-report*.
 

@@ -19,6 +19,7 @@
         <param argument="--association" type="select" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <option value="pearson" selected="true">Pearson's</option>
             <option value="spearman">Spearman's</option>
+            <option value="shape">Dependence of any shape</option>
             <yield />
         </param>
     </xml>
@@ -166,6 +167,12 @@
             <yield />
         </param>
     </xml>
+    <xml name="--match-by" token_label="Column that has the sets' kind of id" token_help="In the table of ids and names, or else in the measurements. If empty: --label." token_optional="true">
+        <param argument="--match-by" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
     <xml name="--matrix" token_label="Measurements" token_help="Features by samples, either way round." token_optional="false">
         <param argument="--matrix" type="data" optional="@OPTIONAL@" format="@MATRIX_FORMATS@" label="@LABEL@" help="@HELP@">
             <yield />
@@ -193,6 +200,11 @@
     </xml>
     <xml name="--max-q" token_label="Select features with a q-value of at most" token_help="" token_optional="false" token_value="0.05">
         <param argument="--max-q" type="float" optional="@OPTIONAL@" value="@VALUE@" min="0" max="1" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--max-size" token_label="Test only sets with at most this many" token_help="" token_optional="false" token_value="500">
+        <param argument="--max-size" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="2" max="5000" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -224,6 +236,11 @@
             <yield />
         </param>
     </xml>
+    <xml name="--min-size" token_label="Test only sets with at least this many measured features" token_help="" token_optional="false" token_value="5">
+        <param argument="--min-size" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="2" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
     <xml name="--min-variance" token_label="Drop features of less variance than this" token_help="After the transform." token_optional="true">
         <param argument="--min-variance" type="float" optional="@OPTIONAL@" min="0" label="@LABEL@" help="@HELP@">
             <yield />
@@ -251,6 +268,12 @@
     </xml>
     <xml name="--names" token_label="Name of this layer" token_help="Such as proteins. Name every layer or none. If empty: layer1, layer2." token_optional="true">
         <param argument="--names" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
+    <xml name="--network-features" token_label="Features in the networks" token_help="A number keeps that many, the most variable ones. auto keeps 500 of over 2,000. If empty: all." token_optional="true">
+        <param argument="--network-features" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
             <yield />
         </param>
@@ -334,8 +357,18 @@
             <yield />
         </param>
     </xml>
+    <xml name="--regulators" token_label="Regulators and their targets" token_help="A table with two columns." token_optional="true">
+        <param argument="--regulators" type="data" optional="@OPTIONAL@" format="@TABLE_FORMATS@" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
     <xml name="--results" token_label="Results to show" token_help="Choose the dataset called 'For the report' from each step of one analysis." token_optional="false">
         <param argument="--results" type="data" optional="@OPTIONAL@" format="zip" multiple="true" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--rewiring" token_label="Rewiring of features" token_help="From perm-diffnet or rewire-scan. With it, each feature is classed as shifted, rewired, both or neither." token_optional="true">
+        <param argument="--rewiring" type="data" optional="@OPTIONAL@" format="tabular,tsv" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -390,6 +423,21 @@
     <xml name="--set-aside" token_label="Rows or columns that are not measurements" token_help="Names between commas." token_optional="true">
         <param argument="--set-aside" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
+    <xml name="--sets" token_label="Sets" token_help="A GMT file, or a table of set and feature. With neither sets nor regulators, modules are tested." token_optional="true">
+        <param argument="--sets" type="data" optional="@OPTIONAL@" format="txt,@TABLE_FORMATS@" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--shape-features" token_label="Test the pairs of at most this many features" token_help="The most variable ones." token_optional="false" token_value="1000">
+        <param argument="--shape-features" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="2" max="5000" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--shape-permutations" token_label="Permutations for the pairs' q-values" token_help="0 gives no q-values." token_optional="false" token_value="200">
+        <param argument="--shape-permutations" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="0" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -498,8 +546,18 @@
     </xml>
     <xml name="more_omics_prep" />
     <xml name="more_de_test" />
-    <xml name="more_glasso_fit" />
-    <xml name="more_perm_diffnet" />
+    <xml name="more_glasso_fit">
+        <section name="more" title="More options">
+            <expand macro="--network-features" />
+        </section>
+    </xml>
+    <xml name="more_perm_diffnet">
+        <section name="more" title="More options">
+            <expand macro="--network-features" />
+        </section>
+    </xml>
+    <xml name="more_rewire_scan" />
+    <xml name="more_set_diffnet" />
     <xml name="more_activity_score" />
     <xml name="more_kde_pairs" />
     <xml name="more_l1_classify" />

@@ -1,5 +1,5 @@
 <tool id="netmarker_perm_diffnet" name="perm-diffnet" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>Test which edges differ between two groups</description>
+    <description>Test which edges and features are rewired</description>
     <macros>
         <import>macros.xml</import>
         <import>options.xml</import>
@@ -24,7 +24,7 @@
             <param name="network_selector" type="select" label="Edges are">
                 <option value="fit" selected="true">Partial correlations, with the penalty from glasso-fit</option>
                 <option value="penalty">Partial correlations, with a penalty that I give</option>
-                <option value="plain">Plain correlations</option>
+                <option value="plain">Plain correlations, or dependence of any shape</option>
             </param>
             <when value="fit">
                 <expand macro="--fit" optional="false"/>
@@ -53,6 +53,9 @@
         <expand macro="result" name="edges" file="edges.tsv" label="Edges">
             <filter>shards['shards_selector'] != 'one'</filter>
         </expand>
+        <expand macro="result" name="rewiring" file="rewiring.tsv" label="Rewiring of features">
+            <filter>shards['shards_selector'] != 'one'</filter>
+        </expand>
         <expand macro="result" name="network_test" file="perm-diffnet.json" format="json" label="Network test">
             <filter>shards['shards_selector'] != 'one'</filter>
         </expand>
@@ -64,7 +67,7 @@
         </data>
     </outputs>
     <tests>
-        <test expect_num_outputs="3">
+        <test expect_num_outputs="4">
             <param name="matrix" value="matrix.h5ad" ftype="h5ad"/>
             <expand macro="test_groups"/>
             <conditional name="network">
@@ -101,6 +104,8 @@ The **network fit** from *glasso-fit*, and the study that it was fitted to.
 
 - **Edges**: every pair that has an edge in either group, with both correlations, their difference, the kind
   of change (such as gained or lost in the case group), a p-value and a q-value.
+- **Rewiring of features**: how far each feature's edges changed in all, with a p-value and a q-value. A
+  feature can be rewired though none of its edges is significant.
 - **Network test**: the global p-value, and the features that entered the networks. If the global p-value is
   above 0.05, the edges may be chance.
 - **For the report**: all of this, for *diffnet-report*.

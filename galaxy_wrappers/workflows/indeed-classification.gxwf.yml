@@ -133,6 +133,7 @@ steps:
       adjustment|batch: Batch column
       top_variable: Most variable features
     state:
+      more: {"network_features": null}
       as_published: false
       groups: {groups_selector: column}
       penalty: {lambda: null, separate_lambdas: false, seed: 1}
@@ -161,6 +162,7 @@ steps:
       network|fit: Fit the networks/fit
       permutations: Permutations
     state:
+      more: {"network_features": null}
       as_published: false
       groups: {groups_selector: column}
       network: {network_selector: fit}
@@ -170,6 +172,7 @@ steps:
       layout: *layout
     out:
       edges: {rename: Edges}
+      rewiring: {rename: Rewiring of features}
       network_test: {rename: Network test}
       for_report: {rename: "For the report: perm-diffnet", hide: true}
   Rank the features:
@@ -180,6 +183,7 @@ steps:
     in:
       edges: Compare the networks/edges
       diffnet: Compare the networks/network_test
+      rewiring: Compare the networks/rewiring
       pvalues: Test each feature/p_values
       other|top: Top features
     state:

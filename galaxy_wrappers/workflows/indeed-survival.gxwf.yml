@@ -133,6 +133,7 @@ steps:
       adjustment|batch: Batch column
       preparation|features: Test each feature/selected
     state:
+      more: {"network_features": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
@@ -163,6 +164,7 @@ steps:
       network|fit: Fit the networks/fit
       permutations: Permutations
     state:
+      more: {"network_features": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
@@ -173,6 +175,7 @@ steps:
       layout: *layout
     out:
       edges: {rename: Edges}
+      rewiring: {rename: Rewiring of features}
       network_test: {rename: Network test}
       for_report: {rename: "For the report: perm-diffnet", hide: true}
   Rank the features:
@@ -183,6 +186,7 @@ steps:
     in:
       edges: Compare the networks/edges
       diffnet: Compare the networks/network_test
+      rewiring: Compare the networks/rewiring
       pvalues: Test each feature/p_values
       other|top: Top features
     state:

@@ -141,7 +141,7 @@ steps:
         terms:
           terms_selector: densities
           shards: {shards_selector: whole}
-          ensemble: {min_weight: null, ridge: null}
+          ensemble: {min_weight: null, ridge: null, shape_permutations: 200, shape_features: 1000}
         test_cohort: {test_scale: null}
         penalty: {folds: null, leave_one_out: false, lambda_rule: null, cutoff: "0.5", seed: 1}
         preparation: *preparation

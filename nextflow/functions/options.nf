@@ -42,3 +42,16 @@ def gatherShards(ch_shards) {
         .groupTuple()
         .map { key, shards -> [key.getGroupTarget(), shards.sort { shard -> shard.name }] }
 }
+
+// A job is [meta, files, options as JSON, shard names]. These are the inputs of its shards' tasks.
+def eachShard(ch_jobs) {
+    return ch_jobs.flatMap { meta, inputs, json, parts -> parts.collect { part -> [meta] + inputs + [part, [], json] } }
+}
+
+// The inputs of the task that joins each job's shards, or that does the whole job if it has none.
+def joined(ch_jobs, ch_shards) {
+    return ch_jobs
+        .join(gatherShards(ch_shards))
+        .mix(ch_jobs.filter { _meta, _inputs, _json, parts -> !parts }.map { whole -> whole + [[]] })
+        .map { meta, inputs, json, _parts, done -> [meta] + inputs + [[], done, json] }
+}

@@ -72,7 +72,7 @@ def test_the_steps_one_by_one_give_the_chain(cohorts, indeed, jdinac):
     de, fit = nm.de_test(study, **both), nm.glasso_fit(study, case="case", lambda_=0.2)
     parts = [nm.perm_diffnet(study, case="case", fit=fit, permutations=60, shard=f"{k}/2") for k in (1, 2)]
     network = nm.perm_diffnet(study, case="case", fit=fit, permutations=60, merge=parts)
-    ranking = nm.activity_score(network, de, test_pvalues=de, top=8)
+    ranking = nm.activity_score(network, de, test_pvalues=de, rewiring=network, top=8)
     model = nm.l1_classify(study, **both, ranking=ranking, top=8, random_sets=2)
     assert (ranking.global_p, ranking.replicated, model.test) == (
         indeed.global_p,
@@ -217,7 +217,7 @@ def test_stored_results_of_format_1_load_whole(test_data, tmp_path):
 
 def test_each_command_is_a_function_with_its_options():
     assert (
-        len(set(dir(nm)) & {"run_indeed", "run_jdinac", *(name.replace("-", "_") for name in COMMANDS)}) == 13
+        len(set(dir(nm)) & {"run_indeed", "run_jdinac", *(name.replace("-", "_") for name in COMMANDS)}) == 15
     )
     parameters = inspect.signature(nm.perm_diffnet).parameters
     assert list(parameters)[:2] == ["matrix", "samples"]

@@ -8,8 +8,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from netmarker.indeed import standardise
-
 CASE, SURVIVAL = {"case": "case"}, {"time": "time", "event": "event"}
 NETWORK = {**CASE, "lambda": 0.3, "permutations": 4}
 
@@ -61,7 +59,7 @@ def test_faults(refused, command, options, sheet, cause):
 
 
 def test_a_network_past_the_limit(refused, monkeypatch):
-    monkeypatch.setattr(standardise.require_network_size, "__defaults__", (50,))
+    monkeypatch.setattr("netmarker.steps.forecast.MAX_FEATURES", 50)
     assert "--top-variable" in refused("indeed", **CASE)
 
 

@@ -130,6 +130,8 @@ def written(tmp_path_factory):
         "de-test": [*both, *groups],
         "glasso-fit": [*cohort, *groups, "--lambda", 0.3],
         "perm-diffnet": [*cohort, *groups, "--lambda", 0.3, "--permutations", 2],
+        "rewire-scan": [*cohort, *groups, "--permutations", 2],
+        "set-diffnet": [*cohort, *groups, "--sets", data / "sets.gmt", "--permutations", 2],
         "activity-score": ["--edges", data / "edges.tsv", *p_values],
         "kde-pairs": [*both, *groups, "--splits", 2, "--write-features"],
         "l1-classify": [*cohort, *groups, "--densities", folder / "kde-pairs/densities.npz"],

@@ -7,7 +7,7 @@ import pytest
 
 from netmarker.chains import checkpoints
 from netmarker.errors import ConvergenceError
-from netmarker.indeed.permutation import PermutationTest
+from netmarker.indeed.engine import Permuter
 from netmarker.simulate.scenarios import simulate
 from netmarker.solvers import glasso
 
@@ -55,9 +55,12 @@ def test_steps_write_the_chains_files(cli, files, whole, tmp_path):
     cli("de-test", **study, seed=1)
     cli("glasso-fit", **study)
     cli("perm-diffnet", **study, fit=out / "glasso-fit.json", permutations=60)
+    cli("rewire-scan", **study, permutations=60)
+    cli("set-diffnet", **study, permutations=60)
     cli(
         "activity-score",
         edges=out / "edges.tsv",
+        rewiring=out / "rewiring.tsv",
         pvalues=out / "de.tsv",
         test_pvalues=whole[0] / "test-de.tsv",
         top=6,
@@ -87,7 +90,7 @@ def test_shards_change_no_byte(cli, files, tmp_path, shards, null):
 
 
 def test_an_interrupted_run_goes_on(cli, files, whole, tmp_path, monkeypatch):
-    permute, done = PermutationTest._permute, []
+    permute, done = Permuter.draw, []
 
     def interrupted(self, index):
         done.append(index)
@@ -95,14 +98,14 @@ def test_an_interrupted_run_goes_on(cli, files, whole, tmp_path, monkeypatch):
             raise KeyboardInterrupt
         return permute(self, index)
 
-    monkeypatch.setattr(PermutationTest, "_permute", interrupted)
+    monkeypatch.setattr(Permuter, "draw", interrupted)
     monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr(checkpoints, "MAX_SAVING_SHARE", np.inf)
     options = {**files[0], **files[1], **QUICK, "case": "case", "top": 6, "threads": 1, "out": tmp_path}
     cli("indeed", **options, status=130)
     assert not list(tmp_path.glob("*.tsv"))
     assert "interrupted run" in cli("indeed", **options)
-    assert done == [*range(41), *range(40, 60)]
+    assert done == [*range(41), *range(40, 60), *range(60), *range(60), *range(10)]  # edges, scan, sets
     assert contents(tmp_path) == contents(whole[0])
 
 
@@ -121,7 +124,13 @@ def test_survival_chain_equals_its_steps(cli, files, table, tmp_path):
     }
     cli("glasso-fit", **groups, out=steps)
     cli("perm-diffnet", **groups, case="high_risk", fit=steps / "glasso-fit.json", permutations=60, out=steps)
-    cli("activity-score", edges=steps / "edges.tsv", pvalues=steps / "de.tsv", out=steps)
+    cli(
+        "activity-score",
+        edges=steps / "edges.tsv",
+        pvalues=steps / "de.tsv",
+        rewiring=steps / "rewiring.tsv",
+        out=steps,
+    )
     cli("survival-eval", **study, **files[1], ranking=steps / "ranking.tsv", top=5, out=steps)
     for name in ("edges.tsv", "ranking.tsv", "cox.tsv", "risk.tsv", "survival-comparison.tsv"):
         assert (steps / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()

@@ -22,6 +22,7 @@ STUDY = "--matrix diffnet-simulate-0/matrix.tsv --samples diffnet-simulate-0/sam
 COHORTS = f"{STUDY} --test-matrix diffnet-simulate-0/test-matrix.tsv"
 COHORTS += " --test-samples diffnet-simulate-0/test-samples.tsv"
 NETWORKS = f"{STUDY} --case case --lambda 0.2 --permutations 10"
+SCANNED = f"{STUDY} --case case --permutations 10"
 ENSEMBLE = f"{STUDY} --case case --densities kde-pairs-0/densities.npz"
 RANKED = f"{COHORTS} --ranking activity-score-0/ranking.tsv --random-sets 1"
 EDGES = "--edges perm-diffnet-0/edges.tsv --pvalues de-test-0/de.tsv"
@@ -33,6 +34,8 @@ RUNS = {
     "de-test": [f"{STUDY} --case case", f"{COHORTS} --case case"],
     "glasso-fit": [STUDY, f"{STUDY} --lambda 0.2"],
     "perm-diffnet": [NETWORKS, f"{NETWORKS} --shard 1/2"],
+    "rewire-scan": [SCANNED, f"{SCANNED} --shard 1/2"],
+    "set-diffnet": [SCANNED, f"{SCANNED} --shard 1/2"],
     "activity-score": [EDGES, f"{EDGES} --test-pvalues de-test-0/de.tsv"],
     "kde-pairs": [f"{STUDY} --case case --splits 2", f"{COHORTS} --case case --splits 2 --write-features"],
     "l1-classify": [f"{RANKED} --case case", ENSEMBLE, f"{ENSEMBLE} --shard 1/2"],
@@ -49,7 +52,9 @@ RUNS = {
 def commands_of(module):
     if module == "netmarker_repeats":
         return ["indeed", "jdinac"]
-    return [module.removeprefix("netmarker_").removesuffix("_cohorts").replace("_", "-")]
+    return [
+        module.removeprefix("netmarker_").removesuffix("_cohorts").removesuffix("_rewiring").replace("_", "-")
+    ]
 
 
 def flags_of(module):

@@ -50,7 +50,8 @@ def report(tmp_path_factory, cli, cohorts, indeed):
 
 
 def test_every_figure_is_in_both_formats_the_page_and_the_pdf(report):
-    expected = ["network", "global-test", "edge-evidence", "network-penalty", "activity", "ranking-overlap"]
+    expected = ["network", "global-test", "edge-evidence", "network-penalty", "shift-rewiring", "shift-scan"]
+    expected += ["module-ranking", "module-networks", "activity", "ranking-overlap"]
     expected += ["volcano", *(f"logistic-model-{kind}" for kind in ("roc", "rankings", "penalty"))]
     assert figures(report) == expected
     files = {f"{name}.{kind}" for name in expected for kind in ("svg", "png")}

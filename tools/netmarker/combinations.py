@@ -46,10 +46,12 @@ COMBINATIONS = [
     Combination("absent_as_zero", "--absent-as-zero is for new samples, and needs --model.", ("model",)),
     *_at_most_one("model", "ranking", "densities", "products"),
     *_at_most_one("fit", "lambdas"),
+    *_at_most_one("no_sets", "sets"),
+    *_at_most_one("no_sets", "regulators"),
     *_at_most_one("shard", "merge"),
     *_at_most_one("densities", "refit"),
     *(
         Combination(name, _ENSEMBLE.format(OPTIONS[name].flag), ("densities",))
-        for name in ("shard", "merge", "min_weight", "ridge")
+        for name in ("shard", "merge", "min_weight", "ridge", "shape_permutations", "shape_features")
     ),
 ]

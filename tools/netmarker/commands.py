@@ -61,6 +61,7 @@ def takes(*parts: str | Option | type[Settings], without: str = "") -> dict[str,
 STUDY = ("matrix samples features", s.Design, s.Recipe, s.Layout)
 COHORTS = (*STUDY, "test_matrix test_samples test_scale")
 _CHAIN = (*COHORTS, s.Repeats, "as_published annotations label no_report")
+_NETWORK_FEATURES = replace(OPTIONS["network_features"], default="all")
 _TRANSFORM = OPTIONS["transform"]
 assert isinstance(_TRANSFORM.kind, OneOf)
 _DROPPED = Output("dropped.tsv", "The features and samples that were left out, each with its reason.")
@@ -76,20 +77,31 @@ _STUDY = [
 _COMMANDS = [
     Command(
         "indeed",
-        "Run all of INDEED: tests, networks, permutations, ranking, validation and the report.\n\n"
-        "Give --case for two groups, or --time, --event and --horizon for survival. An interrupted run goes "
-        "on from its finished parts when it is started again with the same options.",
-        takes(*_CHAIN, s.Expression, s.Penalty, s.Permutation, s.Activity, s.Validation),
+        "Run all of INDEED: tests, networks, permutations, the scan, sets, ranking, validation and the "
+        "report.\n\nGive --case for two groups, or --time, --event and --horizon for survival. An "
+        "interrupted run goes on from its finished parts when it is started again with the same options.",
+        takes(
+            *_CHAIN,
+            s.Expression,
+            s.Penalty,
+            s.Permutation,
+            s.Scope,
+            "no_scan sets regulators",
+            s.Sets,
+            "no_sets",
+            s.Activity,
+            s.Validation,
+        ),
         [_DROPPED],
         executable=False,
         layer="chains",
     ),
     Command(
         "jdinac",
-        "Run all of JDINAC: pair densities, the ensemble of classifiers, the network and the report.\n\n"
-        "Give --case for two groups, or --time, --event and --horizon for two risk groups. An interrupted "
-        "run goes on from its finished parts when it is started again with the same options.",
-        takes(*_CHAIN, s.Kernel, "pairs write_features", s.Selection, s.Verdict),
+        "Run all of JDINAC: pair densities, the ensemble of classifiers, the network, its test and the "
+        "report.\n\nGive --case for two groups, or --time, --event and --horizon for two risk groups. An "
+        "interrupted run goes on from its finished parts when it is started again with the same options.",
+        takes(*_CHAIN, s.Kernel, "pairs write_features", s.Selection, s.Verdict, s.Shape),
         [_DROPPED],
         executable=False,
         layer="chains",
@@ -135,7 +147,7 @@ _COMMANDS = [
         "glasso-fit",
         "Fit a sparse network of partial correlations to each group, or one if there are no groups.\n\n"
         "Without --lambda, the penalty is chosen by cross-validation. Give the record to perm-diffnet.",
-        takes(*STUDY, s.Penalty),
+        takes(*STUDY, s.Penalty, _NETWORK_FEATURES),
         [
             Output("networks.tsv", "Each group's edges, with their partial correlations."),
             Output("lambda-cv.tsv", "The cross-validated loss at each penalty."),
@@ -143,15 +155,35 @@ _COMMANDS = [
     ),
     Command(
         "perm-diffnet",
-        "Test by permutation which edges differ between two groups, and whether the networks differ at all."
+        "Test by permutation which edges and features are rewired, and whether the networks differ at all."
         "\n\nThe global p-value is global_p in the record.",
-        takes(*STUDY, "fit lambdas", s.Permutation, "max_edge_p shard merge"),
-        [Output("edges.tsv", "The edges, with their differences, p-values and q-values.")],
+        takes(*STUDY, "fit lambdas", s.Permutation, _NETWORK_FEATURES, "max_edge_p shard merge"),
+        [
+            Output("edges.tsv", "The edges, with their differences, p-values and q-values."),
+            Output("rewiring.tsv", "How far each feature's edges changed, with its p-value and q-value."),
+        ],
+    ),
+    Command(
+        "rewire-scan",
+        "Test each feature's change in plain correlation with all the others, at any number of features.\n\n"
+        "Features that you choose from the scan cannot be tested again on the same samples.",
+        takes(*STUDY, "permutations seed shard merge"),
+        [Output("scan.tsv", "Each feature's rewiring, p-value, q-value and most changed partners.")],
+    ),
+    Command(
+        "set-diffnet",
+        "Test which pathways or regulators are rewired or shifted, or with no file which modules are.\n\n"
+        "Each set gets networks of its own. Without --lambda, their penalty follows from the set's size.",
+        takes(*STUDY, "sets regulators", s.Sets, "annotations label lambdas permutations seed shard merge"),
+        [
+            Output("sets.tsv", "Each set's rewiring and shift, and the features that lead them."),
+            Output("set-edges.tsv", "The networks of the first sets."),
+        ],
     ),
     Command(
         "activity-score",
         "Rank features by their own evidence plus that of their neighbours in the differential network.",
-        takes("edges diffnet pvalues test_pvalues p_column", s.Activity, "as_published"),
+        takes("edges diffnet pvalues test_pvalues rewiring p_column", s.Activity, "as_published"),
         [
             Output("ranking.tsv", "The features, the highest activity score first."),
             Output("network.graphml", "The differential network, for Cytoscape."),
@@ -179,6 +211,7 @@ _COMMANDS = [
             s.Validation,
             s.Selection,
             s.Verdict,
+            s.Shape,
             replace(
                 OPTIONS["lambda_rule"],
                 default=None,
@@ -190,7 +223,7 @@ _COMMANDS = [
             Output("coefficients.tsv", "The model's terms."),
             Output("predictions.tsv", "Each sample's probability and predicted group."),
             Output("classifier-comparison.tsv", "Each ranking's AUC.", "test_matrix", "model densities"),
-            Output("pair-edges.tsv", "The selected pairs and their weights.", needs="densities"),
+            Output("pair-edges.tsv", "The selected pairs, with weights and q-values.", needs="densities"),
             Output("hubs.tsv", "The features with most edges.", needs="densities"),
             Output("pair-network.graphml", "The network of pairs, for Cytoscape.", needs="densities"),
         ],

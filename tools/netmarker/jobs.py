@@ -23,7 +23,8 @@ MODEL_TITLES = {
     "saved-products-model": "Saved model on products",
 }
 _FIGURES = {
-    "indeed": "network network-penalty global-test edge-evidence activity ranking-overlap volcano *-model-*",
+    "indeed": "network network-penalty global-test edge-evidence activity ranking-overlap volcano *-model-* "
+    "shift-rewiring shift-scan *-ranking *-networks",
     "jdinac": "pair-network pair-weights pair-evidence jdinac-model-roc",
 }
 
@@ -57,6 +58,8 @@ def job_of(name: str, given: Mapping[str, Any]) -> Job:
 def _roles(name: str, given: Mapping[str, Any]) -> tuple[str, ...]:
     if name == "survival-eval":
         return ("saved-cox-model" if given.get("model") else "cox-model",)
+    if name == "perm-diffnet":
+        return ("shape-test",) if given.get("shape_test") else (name, "shape-test")
     if name != "l1-classify":
         return (name,)
     if given.get("model"):
@@ -72,11 +75,17 @@ def _chain_job(name: str, given: Mapping[str, Any]) -> Job:
         steps = ["de-test", "perm-diffnet", "activity-score", model]
         if ASSOCIATIONS[given.get("association", Permutation.association)].sparse:
             steps.append("glasso-fit")
-        job = Job(("glasso-fit", "logistic-model", "cox-model"))
+        steps += [
+            step
+            for step, off in (("rewire-scan", "no_scan"), ("set-diffnet", "no_sets"))
+            if not given.get(off)
+        ]
+        job = Job(("glasso-fit", "rewire-scan", "set-diffnet", "logistic-model", "cox-model"))
         given = {**given, "test_pvalues": given.get("test_matrix")}
     else:
-        steps, given = ["kde-pairs", "l1-classify"], {**given, "densities": True}
-        job = Job((), ("chance-edges.tsv",) if given.get("y_randomise") else ())
+        steps, given = ["kde-pairs", "l1-classify"], {**given, "densities": True, "shape_test": True}
+        steps += ["perm-diffnet"] if given.get("shape_permutations") != 0 else []
+        job = Job(("shape-test",), ("chance-edges.tsv",) if given.get("y_randomise") else ())
     repeats = [each for each in ("cv", "y-randomise") if given.get(each.replace("-", "_"))]
     roles = (repeat_role(name, "cv"), repeat_role(name, "y-randomise"), "diffnet-report")
     files = [f"{each}.json" for each in repeats]

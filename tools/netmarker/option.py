@@ -45,6 +45,15 @@ class CommaList(click.ParamType[tuple[Any, ...]]):
         return tuple(self.item.convert(str(item), param, ctx) for item in items if item != "")
 
 
+class FeatureCount(click.ParamType[str]):
+    name = "auto|all|N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if not re.fullmatch(r"auto|all|[2-9]|[1-9]\d+", str(value)):
+            self.fail(f"'{value}' is not auto, all or a whole number from 2 up.", param, ctx)
+        return str(value)
+
+
 class ShardNumber(click.ParamType[tuple[int, int]]):
     name = "K/N"
 

@@ -77,7 +77,7 @@ class Workers:
             threads=next((n for n in counts if shared_bytes + n * task_bytes <= 0.9 * free_memory(n)), 1),
         )
 
-    def repeating(self, runs: int) -> "Workers":
+    def repeating(self, runs: float) -> "Workers":
         """For work that will be done several times: the announced time is multiplied by ``runs``."""
         announce = self.announce
         return replace(self, announce=announce and (lambda what, seconds: announce(what, runs * seconds)))

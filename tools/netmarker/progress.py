@@ -44,8 +44,9 @@ def estimate(label: str, done: int, total: int | None, pace: float) -> tuple[str
 
 
 SHARD_HINT = (
-    "Fewer features (--top-variable) shorten this most. perm-diffnet and l1-classify --densities can be "
-    "spread over machines, with --shard K/N and then --merge, or with the Nextflow pipeline's --shards."
+    "Fewer features (--top-variable) shorten this most. The permutation tests and l1-classify --densities "
+    "can be spread over machines, with --shard K/N and then --merge, or with the Nextflow pipeline's "
+    "--shards."
 )
 
 

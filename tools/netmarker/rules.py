@@ -12,14 +12,20 @@ from typing import Any, Protocol
 class EdgeStatistic:
     """``measure`` takes one group's centred rows and the penalty, and gives a features x features matrix.
 
-    A ``sparse`` one needs a penalty, and gives its edges' keys and weights. A ``ranked`` one gets ranks.
+    A ``sparse`` one needs a penalty, and gives its edges' keys and weights. One with a ``degree`` gets the
+    ranks, as polynomials up to that degree. Its matrix then has a block for every two of those.
     """
 
     label: str
     methods: str
+    meaning: str
     measure: Callable[[Any, float], Any]
     sparse: bool = False
-    ranked: bool = False
+    degree: int = 0
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.sparse and self.degree < 2
 
 
 def _partial(rows: Any, penalty: float) -> Any:
@@ -34,22 +40,41 @@ def _plain(rows: Any, penalty: float) -> Any:
     return correlation(rows)
 
 
+PLAIN_MEANING = (
+    "A plain correlation says whether two features rise and fall together, for whatever reason. It finds a "
+    "module that tightens or falls apart, but a change in the mix of cells can move thousands at once."
+)
 ASSOCIATIONS = {
     "partial": EdgeStatistic(
         "partial correlation",
         "A sparse network of partial correlations among {features} was fitted in each group by the graphical "
         "lasso ({glasso}), on values standardised within the group, with λ = {penalty}.",
+        "A partial correlation is the direct tie that is left between two features once the others are "
+        "allowed for. It finds a change of partners, and can miss one that a whole module shares.",
         _partial,
         sparse=True,
     ),
     "pearson": EdgeStatistic(
-        "Pearson correlation", "Pearson correlations of {features} were computed in each group.", _plain
+        "Pearson correlation",
+        "Pearson correlations of {features} were computed in each group.",
+        PLAIN_MEANING,
+        _plain,
     ),
     "spearman": EdgeStatistic(
         "Spearman correlation",
         "Spearman correlations of {features} were computed in each group.",
+        PLAIN_MEANING,
         _plain,
-        ranked=True,
+        degree=1,
+    ),
+    "shape": EdgeStatistic(
+        "dependence",
+        "The dependence of each pair among {features} was described in each group by four correlations: "
+        "those between the Legendre polynomials of degree 1 and 2 of the two features' ranks.",
+        "Dependence covers straight and curved relations, and takes no notice of a feature's own level or "
+        "spread.",
+        _plain,
+        degree=2,
     ),
 }
 

@@ -7,13 +7,25 @@ from pathlib import Path
 import click
 from click import IntRange
 
-from netmarker.option import FILE, CommaList, Number, OneOf, Option, Settings, ShardNumber, Text, setting
+from netmarker.option import (
+    FILE,
+    CommaList,
+    FeatureCount,
+    Number,
+    OneOf,
+    Option,
+    Settings,
+    ShardNumber,
+    Text,
+    setting,
+)
 from netmarker.rules import ASSOCIATIONS
 
 SEED = 1
 FOLDS = 5
 CANDIDATE_P = 0.05
 SIGNIFICANT_Q = 0.1
+WHOLE_NETWORK, NARROWED_NETWORK = 2000, 500
 
 COLUMN, LEVEL, NAME = Text("COLUMN"), Text("LEVEL"), Text("NAME")
 COUNT, SHARE, POSITIVE = IntRange(min=1), Number(0, 1), Number(0, min_open=True)
@@ -172,6 +184,41 @@ class Permutation(Settings):
 
 
 @dataclass(frozen=True)
+class Scope(Settings):
+    """Which features enter the networks whose edges are tested."""
+
+    section = "Networks"
+    network_features: str = setting(
+        "auto",
+        f"Only this many enter the networks, the most variable ones. With auto, {NARROWED_NETWORK} do if "
+        f"there are over {WHOLE_NETWORK:,} and you chose none.",
+        FeatureCount(),
+    )
+
+    def limit(self, features: int, *, chosen: bool) -> int | None:
+        """How many of the features enter, or None for all. The user may have ``chosen`` them already."""
+        if self.network_features == "auto":
+            return NARROWED_NETWORK if features > WHOLE_NETWORK and not chosen else None
+        most = features if self.network_features == "all" else int(self.network_features)
+        return most if most < features else None
+
+
+@dataclass(frozen=True)
+class Sets(Settings):
+    """Which sets of features are tested."""
+
+    section = "Sets"
+    match_by: str | None = setting(
+        None,
+        "The column, of --annotations or else of the matrix, that has the sets' kind of id. Default: "
+        "--label.",
+        COLUMN,
+    )
+    min_size: int = setting(5, "Test only sets with at least this many measured features.", IntRange(min=2))
+    max_size: int = setting(500, "Test only sets with at most this many.", IntRange(2, 5000))
+
+
+@dataclass(frozen=True)
 class Activity(Settings):
     """Which edges make neighbours in a ranking. With both limits, ``max_edge_q`` decides."""
 
@@ -281,6 +328,18 @@ class Verdict(Settings):
 
 
 @dataclass(frozen=True)
+class Shape(Settings):
+    """The test of changed dependence that gives JDINAC's pairs their q-values."""
+
+    section = "Test of the pairs"
+    shape_permutations: int = setting(200, "How many permutations to make. 0 makes no test.", IntRange(min=0))
+    shape_features: int = setting(
+        1000, "Test the pairs of at most this many features, the most variable ones.", IntRange(2, 5000)
+    )
+    seed: int = _seed()
+
+
+@dataclass(frozen=True)
 class Scenario(Settings):
     """A simulated study."""
 
@@ -315,6 +374,9 @@ _OTHERS = {
         "edges": _file("edges.tsv from perm-diffnet.", required=True, made_as="edges.tsv"),
         "diffnet": _file("perm-diffnet.json. Default: the one beside --edges.", made_as="perm-diffnet.json"),
         "pvalues": _file("de.tsv, or a DESeq2, limma or edgeR table.", required=True, made_as="de.tsv"),
+        "rewiring": _file(
+            "rewiring.tsv or scan.tsv, to class the features.", made_as="rewiring.tsv scan.tsv"
+        ),
         "test_pvalues": _file("Such a table from an independent cohort.", made_as="test-de.tsv de.tsv"),
         "p_column": Option(None, "The column of p-values, if unusual. With no header, its number.", COLUMN),
         "contrasts": _file("The sheet of contrasts: delimited text or xlsx.", required=True),
@@ -325,6 +387,12 @@ _OTHERS = {
             required=True,
             multiple=True,
         ),
+    },
+    "Sets": {
+        "sets": _file("Pathways or other sets: a GMT file, or a table of set and feature."),
+        "regulators": _file("A table of regulator and target."),
+        "no_sets": Option(False, "Test no sets. Otherwise modules are tested, if no file gives sets."),
+        "no_scan": Option(False, "Leave out the scan of plain correlations."),
     },
     "Densities": {
         "pairs": _file("Consider only these pairs: a table with two feature ids on each line."),

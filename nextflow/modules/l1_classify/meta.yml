@@ -73,7 +73,7 @@ output:
   - - *id001
     - ${prefix}/pair-edges.tsv:
         type: file
-        description: The selected pairs and their weights.
+        description: The selected pairs, with weights and q-values.
   hubs:
   - - *id001
     - ${prefix}/hubs.tsv:

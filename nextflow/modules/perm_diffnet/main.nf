@@ -16,6 +16,7 @@ process PERM_DIFFNET {
 
     output:
     tuple val(meta), path("${prefix}/edges.tsv"), emit: edges, optional: true
+    tuple val(meta), path("${prefix}/rewiring.tsv"), emit: rewiring, optional: true
     tuple val(meta), path("${prefix}/shard-*.npz"), emit: shard, optional: true
     tuple val(meta), path("${prefix}/perm-diffnet.json"), emit: record, optional: true
     tuple val(meta), path("${prefix}/*"), emit: results
@@ -57,7 +58,7 @@ process PERM_DIFFNET {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = shard ? "shard-${shard.replace('/', '-of-')}.npz" : '{edges.tsv,perm-diffnet.json}'
+    def files = shard ? "shard-${shard.replace('/', '-of-')}.npz" : '{edges.tsv,rewiring.tsv,perm-diffnet.json}'
     """
     mkdir -p '${prefix}'
     touch '${prefix}'/${files}

@@ -1,6 +1,6 @@
 # Written by `make generate`. Do not edit.
 name: perm_diffnet
-description: Test by permutation which edges differ between two groups, and whether the networks differ at all.
+description: Test by permutation which edges and features are rewired, and whether the networks differ at all.
 keywords:
 - differential network
 - biomarker
@@ -42,6 +42,11 @@ output:
     - ${prefix}/edges.tsv:
         type: file
         description: The edges, with their differences, p-values and q-values.
+  rewiring:
+  - - *id001
+    - ${prefix}/rewiring.tsv:
+        type: file
+        description: How far each feature's edges changed, with its p-value and q-value.
   shard:
   - - *id001
     - ${prefix}/shard-*.npz:

@@ -1,11 +1,12 @@
-include { ACTIVITY_SCORE                     } from '../../modules/activity_score'
+include { ACTIVITY_SCORE_REWIRING as ACTIVITY_SCORE } from '../../modules/activity_score_rewiring'
 include { DE_TEST                            } from '../../modules/de_test'
 include { GLASSO_FIT                         } from '../../modules/glasso_fit'
 include { L1_CLASSIFY                        } from '../../modules/l1_classify'
 include { PERM_DIFFNET                       } from '../../modules/perm_diffnet'
 include { PERM_DIFFNET as PERM_DIFFNET_SHARD } from '../../modules/perm_diffnet'
 include { SURVIVAL_EVAL                      } from '../../modules/survival_eval'
-include { filesOf ; gatherShards ; optionsFor ; schemaParameters ; shardNames } from '../../functions/options'
+include { REWIRING                           } from '../rewiring'
+include { eachShard ; filesOf ; joined ; optionsFor ; schemaParameters ; shardNames } from '../../functions/options'
 
 workflow INDEED {
     take:
@@ -27,7 +28,9 @@ workflow INDEED {
     // In a survival study, only the features that the Cox test selects enter the networks.
     ch_networks = ch_studies
         .join(DE_TEST.out.selected)
-        .map { meta, files, options, selected -> [meta, options.time ? files + [features: selected] : files, options] }
+        .map { meta, files, options, selected ->
+            [meta, options.time ? files + [features: selected] : files, [network_features: 'auto'] + options]
+        }
         .branch { _meta, _files, options ->
             sparse: (options.association ?: 'partial') == 'partial'
             plain: true
@@ -47,16 +50,8 @@ workflow INDEED {
             [meta, filesOf(files, study) + [fit], optionsFor(['indeed', 'perm-diffnet'], options + [lambda: null]), parts]
         }
 
-    PERM_DIFFNET_SHARD(
-        ch_tests.flatMap { meta, inputs, json, parts -> parts.collect { part -> [meta] + inputs + [part, [], json] } }
-    )
-
-    PERM_DIFFNET(
-        ch_tests
-            .join(gatherShards(PERM_DIFFNET_SHARD.out.shard))
-            .mix(ch_tests.filter { _meta, _inputs, _json, parts -> !parts }.map { whole -> whole + [[]] })
-            .map { meta, inputs, json, _parts, done -> [meta] + inputs + [[], done, json] }
-    )
+    PERM_DIFFNET_SHARD(eachShard(ch_tests))
+    PERM_DIFFNET(joined(ch_tests, PERM_DIFFNET_SHARD.out.shard))
 
     ACTIVITY_SCORE(
         ch_studies
@@ -64,8 +59,9 @@ workflow INDEED {
             .join(PERM_DIFFNET.out.record)
             .join(DE_TEST.out.de)
             .join(ch_studies.join(ch_test_pvalues, remainder: true).map { row -> [row[0], row[3] ?: []] })
-            .map { meta, _files, options, edges, diffnet, pvalues, test_pvalues ->
-                [meta, edges, diffnet, pvalues, test_pvalues, optionsFor(['indeed', 'activity-score'], options)]
+            .join(PERM_DIFFNET.out.rewiring)
+            .map { meta, _files, options, edges, diffnet, pvalues, test_pvalues, rewiring ->
+                [meta, edges, diffnet, pvalues, test_pvalues, rewiring, optionsFor(['indeed', 'activity-score'], options)]
             }
     )
 
@@ -88,10 +84,13 @@ workflow INDEED {
         }
     )
 
+    REWIRING(ch_studies, shards)
+
     results = DE_TEST.out.results
         .join(GLASSO_FIT.out.results.mix(ch_networks.plain.map { network -> [network[0], []] }))
         .join(PERM_DIFFNET.out.results)
         .join(ACTIVITY_SCORE.out.results)
+        .join(REWIRING.out.results)
         .join(L1_CLASSIFY.out.results.mix(SURVIVAL_EVAL.out.results))
         .map { row -> [row.head(), row.tail().flatten()] }
 
@@ -99,6 +98,7 @@ workflow INDEED {
         GLASSO_FIT.out.versions,
         PERM_DIFFNET.out.versions,
         ACTIVITY_SCORE.out.versions,
+        REWIRING.out.versions,
         L1_CLASSIFY.out.versions,
         SURVIVAL_EVAL.out.versions,
     )

@@ -1,7 +1,8 @@
 include { KDE_PAIRS                        } from '../../modules/kde_pairs'
 include { L1_CLASSIFY                      } from '../../modules/l1_classify'
 include { L1_CLASSIFY as L1_CLASSIFY_SHARD } from '../../modules/l1_classify'
-include { filesOf ; gatherShards ; optionsFor ; schemaParameters ; shardNames } from '../../functions/options'
+include { PERM_DIFFNET as SHAPE_TEST       } from '../../modules/perm_diffnet'
+include { eachShard ; filesOf ; joined ; optionsFor ; schemaParameters ; shardNames } from '../../functions/options'
 
 workflow JDINAC {
     take:
@@ -24,20 +25,32 @@ workflow JDINAC {
             [meta, filesOf(files, cohorts) + [[], densities, []], optionsFor(['jdinac', 'l1-classify'], options), parts]
         }
 
-    L1_CLASSIFY_SHARD(
-        ch_fits.flatMap { meta, inputs, json, parts -> parts.collect { part -> [meta] + inputs + [part, [], json] } }
-    )
+    L1_CLASSIFY_SHARD(eachShard(ch_fits))
+    L1_CLASSIFY(joined(ch_fits, L1_CLASSIFY_SHARD.out.shard))
 
-    L1_CLASSIFY(
-        ch_fits
-            .join(gatherShards(L1_CLASSIFY_SHARD.out.shard))
-            .mix(ch_fits.filter { _meta, _inputs, _json, parts -> !parts }.map { whole -> whole + [[]] })
-            .map { meta, inputs, json, _parts, done -> [meta] + inputs + [[], done, json] }
+    // l1-classify gives the selected pairs their q-values. This lists all the pairs, as the chain does.
+    SHAPE_TEST(
+        ch_studies
+            .filter { _meta, _files, options -> options.shape_permutations != 0 }
+            .map { meta, files, options ->
+                def shape = [
+                    association: 'shape',
+                    permutations: options.shape_permutations ?: schemaParameters().shape_permutations['default'],
+                    network_features: options.shape_features ?: schemaParameters().shape_features['default'],
+                ]
+                def shared = options.findAll { name, _value -> 'jdinac' in schemaParameters()[name]?.commands }
+                def json = optionsFor(['perm-diffnet'], shared + shape + [as_published: null])
+                [meta] + filesOf(files, ['matrix', 'samples', 'features']) + [[], [], [], json]
+            }
     )
 
     edges = L1_CLASSIFY.out.pair_edges
     model = L1_CLASSIFY.out.classifier
-    results = KDE_PAIRS.out.results.join(L1_CLASSIFY.out.results).map { meta, scored, fitted -> [meta, scored + fitted] }
+    results = KDE_PAIRS.out.results
+        .join(L1_CLASSIFY.out.results)
+        .join(SHAPE_TEST.out.results, remainder: true)
+        .filter { row -> row[1] }
+        .map { meta, scored, fitted, tested -> [meta, scored + fitted + (tested ?: [])] }
     versions = KDE_PAIRS.out.versions.mix(L1_CLASSIFY.out.versions)
 
     // Emitted by name, since the strict parser of Nextflow 25.04.0 loses an assignment made here.

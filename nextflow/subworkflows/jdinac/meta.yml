@@ -1,7 +1,7 @@
 name: jdinac
 description: JDINAC from a raw matrix to a network and a validated classifier, with the splits spread over tasks.
 keywords: [differential network, biomarker, kernel density]
-components: [kde_pairs, l1_classify]
+components: [kde_pairs, l1_classify, perm_diffnet]
 input:
   - ch_studies:
       description: >-

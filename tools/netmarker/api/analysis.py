@@ -21,6 +21,8 @@ from netmarker.storage.folder import OutputFolder
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_WIDER = ("rewire-scan", "set-diffnet")
+
 
 def _each_once(sentences: Iterable[Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(with_keywords(line) for lines in sentences for line in lines))
@@ -30,7 +32,8 @@ class Analysis:
     """Each table is an attribute with its file's name, such as ``edges``, ``ranking`` or ``predictions``.
 
     So is each field of a step's result, such as ``global_p`` or ``test``. Where steps share a field, the
-    later step has it. ``analysis["de-test"]`` is one step's own result.
+    later step has it, unless that is the scan or the set test. ``analysis["de-test"]`` is a step's own
+    result.
     """
 
     def __init__(self, steps: tuple[Result, ...], call: Call | None = None) -> None:
@@ -50,12 +53,16 @@ class Analysis:
         return {name.removesuffix(".tsv").replace("-", "_"): (step, name) for step, name in files}
 
     @property
+    def _main_keys(self) -> set[str]:
+        return {name for step in self.steps if step.role not in _WIDER for name in step.__struct_fields__}
+
+    @property
     def _keys(self) -> dict[str, Result]:
         return {
             name: step
             for step in self.steps
             for name in (*step.__struct_fields__, "edges", "selected")
-            if hasattr(type(step), name)
+            if hasattr(type(step), name) and not (step.role in _WIDER and name in self._main_keys)
         }
 
     def __getattr__(self, name: str) -> Any:
@@ -63,7 +70,9 @@ class Analysis:
             raise AttributeError(name)
         if name in self._tables:
             step, file = self._tables[name]
-            return step.frame(file).copy()
+            # JDINAC's edges are those of its network, and not all the pairs that it tested.
+            if not (name == "edges" and self._keys[name] is not step):
+                return step.frame(file).copy()
         if name in self._keys:
             return getattr(self._keys[name], name)
         raise AttributeError(f"This result has no '{name}'. Its tables are {listing(self._tables, 20)}.")

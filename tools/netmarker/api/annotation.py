@@ -25,6 +25,9 @@ def annotate(data: Any, steps: tuple[Result, ...], key: str) -> None:
     if not hasattr(data, "varp"):
         raise InputError(f"annotate writes into an AnnData, and this is a {type(data).__name__}.")
     ids = data.var_names
+    # JDINAC's network is that of its selected pairs, and not of all those that it tested.
+    if any(step.role == "jdinac-model" for step in steps):
+        steps = tuple(step for step in steps if step.role != "shape-test")
     tables = {name: step.frame(name) for step in steps for name in step.shown() if name in step.content}
     named = [
         table[column] for table in tables.values() for column in ("feature", "feature_a") if column in table
@@ -46,6 +49,10 @@ def annotate(data: Any, steps: tuple[Result, ...], key: str) -> None:
                 f"{key}_{each}": table.set_index("feature")[each].reindex(ids).astype(float)
                 for each in wanted
             }
+    for name in ("rewiring", "scan"):
+        if (table := tables.get(f"{name}.tsv")) is not None:
+            own = table.set_index("feature").reindex(ids)
+            columns |= {f"{key}_{name}_{each}": own[each] for each in ("z", "q_value")}
     networks = {}
     if (edges := tables.get("edges.tsv")) is not None:
         networks[f"{key}_delta"] = _symmetric(edges, "delta", ids)
@@ -55,7 +62,8 @@ def annotate(data: Any, steps: tuple[Result, ...], key: str) -> None:
     for name, values in columns.items():
         data.var[name] = values
     data.varp.update(networks)
-    known = [p for step in steps if (p := getattr(step, "global_p", None)) is not None]
+    scans_last = sorted(steps, key=lambda step: step.role == "rewire-scan")
+    known = [p for step in scans_last if (p := getattr(step, "global_p", None)) is not None]
     data.uns[key] = {
         "global_p": known[0] if known else np.nan,
         "summary": list(dict.fromkeys(line for step in steps for line in step.summary())),

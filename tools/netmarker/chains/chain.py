@@ -25,6 +25,11 @@ class Chain(ABC):
         self.call = call
         self.files: dict[str, Content] = {}
 
+    @property
+    def identity(self) -> Provenance:
+        """All that an interrupted run must share with this one, for its finished parts to be used."""
+        return self.provenance
+
     @abstractmethod
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
         """The results that lead to the model, and the model's. A ``repeat`` need only be scored."""

@@ -11,7 +11,7 @@ from netmarker.jdinac.ensemble import fit_ensemble
 from netmarker.jdinac.network import least_weight
 from netmarker.jdinac.splits import LEAST_SUBJECTS
 from netmarker.parallel import Workers
-from netmarker.settings import Kernel, Repeats, Selection, Verdict
+from netmarker.settings import Kernel, Repeats, Selection, Shape, Verdict
 from netmarker.steps.call import Call
 from netmarker.steps.ensemble import EnsembleResult, judge_ensemble
 from netmarker.steps.forecast import plan_pairs
@@ -20,6 +20,7 @@ from netmarker.steps.kde_pairs import pair_densities
 from netmarker.steps.models import ModelResult
 from netmarker.steps.repeats import ChainRecord, Scores
 from netmarker.steps.result import Content, Result
+from netmarker.steps.shapes import shape_test
 from netmarker.validation.outcomes.groups import Groups
 
 
@@ -34,8 +35,9 @@ class Jdinac(Chain):
         super().__init__(call)
         self.kernel, self.selection = call.settings(Kernel), call.settings(Selection)
         self.verdict, self.repeats = call.settings(Verdict), call.settings(Repeats)
+        self.shape = call.settings(Shape)
         least_weight(self.verdict.min_weight, self.kernel.splits)
-        settings = self.kernel, self.selection, self.verdict, self.repeats
+        settings = self.kernel, self.selection, self.verdict, self.shape, self.repeats
         self.provenance = call.inputs.with_test.using(*settings, pairs=call["pairs"])
         self._weights = [f"edges_at_weight_{weight + 1}" for weight in range(self.kernel.splits)]
 
@@ -47,8 +49,10 @@ class Jdinac(Chain):
         densities, pairs = pair_densities(data, self.kernel, self.call["pairs"], bool(writes), workers)
         workers = plan_pairs(groups, self.kernel, len(densities.splits[0].pairs), workers)
         ensemble = fit_ensemble(groups, densities, self.selection, workers)
-        data = data.using(self.selection, densities=pairs.file("densities.npz"))
-        return [pairs], judge_ensemble(data, groups, ensemble, self.verdict, workers)
+        data = data.using(self.selection, self.shape, densities=pairs.file("densities.npz"))
+        test = [] if repeat else shape_test(data.inputs, self.shape, workers.repeating(1 / self.repeats.runs))
+        earlier: list[Result] = [pairs] if isinstance(test, list) else [pairs, test]
+        return earlier, judge_ensemble(data, groups, ensemble, self.verdict, test, workers)
 
     def other_scores(self, model: ModelResult) -> Scores:
         assert isinstance(model, EnsembleResult) and model.test

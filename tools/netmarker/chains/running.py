@@ -21,7 +21,7 @@ def run_chain(chain: Chain) -> None:
         return
     # The reporter checks the labels now, before the long work.
     reporter = None if call["no_report"] else Reporter.of_study(call)
-    store = Checkpoints(call["out"], chain.provenance)
+    store = Checkpoints(call["out"], chain.identity)
     if store.folder.exists() and not call["quiet"]:
         print("Going on from the finished parts of an interrupted run.", file=sys.stderr)
     try:

@@ -12,10 +12,11 @@ from scipy.special import ndtri_exp
 from netmarker.errors import counted
 from netmarker.indeed.expression import direction
 from netmarker.rules import RANKINGS
-from netmarker.settings import CANDIDATE_P, Activity
+from netmarker.settings import CANDIDATE_P, SIGNIFICANT_Q, Activity
 from netmarker.validation.comparison import top_sets
 
-REPLICATION_Q = 0.05
+REPLICATION_Q = SHIFTED_Q = 0.05
+CLASSES = ("neither", "shifted", "rewired", "both")
 _OVERLAPPING = ("activity", "p_value", "degree")
 
 
@@ -62,8 +63,7 @@ def rank_features(
     """
     tested = expression.index[expression.p_value.notna() & expression.index.isin(left_out)]
     own = expression.reindex(sorted({*features, *tested}))
-    # In logs, so that a p-value that underflowed to 0 keeps a finite z.
-    z = -ndtri_exp(np.log(own.p_value.fillna(1).clip(lower=np.finfo(float).tiny) / 2)) + 0.0
+    z = own_z(own.p_value)
     p_rank, z_of = own.p_value.rank(method="first", na_option="bottom"), z.to_dict()
 
     def scored(joining: pd.DataFrame) -> pd.DataFrame:
@@ -100,6 +100,22 @@ def rank_features(
     unknown = table.p_value.isna().sum()
     notes = [f"Took |z| as 0 for {counted(unknown, 'feature')} with no p-value."] if unknown else []
     return Ranking(table, chosen, tuple(notes))
+
+
+def own_z(p: pd.Series) -> pd.Series:
+    """|z| from two-sided p-values. It is worked out in logs, so that a p-value of 0 gives a finite one."""
+    return -ndtri_exp(np.log(p.fillna(1).clip(lower=np.finfo(float).tiny) / 2)) + 0.0
+
+
+def classes(shifted: pd.Series, rewiring_q: pd.Series) -> pd.Series:
+    """Each feature as shifted, rewired, both or neither. One whose rewiring was not tested has no class.
+
+    >>> classes(pd.Series([True, False, True]), pd.Series([0.01, 0.01, np.nan])).tolist()
+    ['both', 'rewired', None]
+    """
+    names = np.array([*CLASSES, None], dtype=object)
+    place = np.where(rewiring_q.isna(), 4, shifted + 2 * (rewiring_q <= SIGNIFICANT_Q))
+    return pd.Series(names[place], shifted.index, object)
 
 
 def overlaps(table: pd.DataFrame, top: int, among: Collection[str] | None = None) -> dict[str, int]:

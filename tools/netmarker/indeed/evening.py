@@ -65,8 +65,24 @@ def rarely_detected(values: Floats, floor: Bools, groups: list[Bools]) -> Bools:
     return np.asarray(floor.any(axis=0) & (share * smallest < needed))
 
 
-def even_floor(values: Floats, floor: Bools, groups: list[Bools]) -> None:
-    """Censor one feature, in place, at the largest share of floor values that any group has."""
+def beyond_chance(values: Floats, floor: Bools, groups: list[Bools]) -> Floats:
+    """How much of the difference between the groups' shares of floor values is real, from 0 to 1.
+
+    A feature's is its chi-squared statistic's part beyond chance, or that of all features' mean if larger.
+    """
+    counts, sizes = (
+        np.array([each[rows].sum(axis=0) for rows in groups]) for each in (floor, ~np.isnan(values))
+    )
+    share = counts.sum(axis=0) / sizes.sum(axis=0).clip(min=1)
+    variance = np.maximum(sizes * share * (1 - share), 1e-9)
+    squares = (np.square(counts - sizes * share) / variance).sum(axis=0)
+    freedom, floored = len(groups) - 1, (share > 0) & (share < 1)
+    overall = 1 - freedom / max(squares[floored].mean(), freedom) if floored.any() else 0
+    return np.asarray(np.maximum(overall, 1 - (freedom + 5) / np.maximum(squares, 1)))
+
+
+def even_floor(values: Floats, floor: Bools, groups: list[Bools], extent: float = 1) -> None:
+    """Censor one feature, in place, to this ``extent`` of the way to the largest share of floor values."""
     present = ~np.isnan(values)
     shares = [floor[rows & present].mean() for rows in groups]
     worst = groups[int(np.argmax(shares))] & present
@@ -75,9 +91,12 @@ def even_floor(values: Floats, floor: Bools, groups: list[Bools]) -> None:
     if not np.isfinite(step):
         values[:] = 0
         return
-    for rows in groups:
+    for rows, share in zip(groups, shares, strict=True):
         lowest_first = np.where(floor, -np.inf, values)[rows & present]
-        count = min(round(max(shares) * len(lowest_first)), len(lowest_first) - 1)
+        count = min(
+            round((max(shares) - (1 - extent) * (max(shares) - share)) * len(lowest_first)),
+            len(lowest_first) - 1,
+        )
         limit = np.partition(lowest_first, count)[count]
         values[rows & present] = np.where(lowest_first < limit, limit - step, lowest_first)
 

@@ -1,6 +1,7 @@
 """One group's network, as a sorted list of its edges."""
 
 from dataclasses import dataclass
+from functools import lru_cache, reduce
 
 import numpy as np
 import pandas as pd
@@ -20,12 +21,16 @@ class Network:
 
     def at(self, keys: Ints) -> Floats:
         """The weights of some pairs, 0 where there is no edge."""
+        if keys is self.keys:
+            return self.weights
         if not len(self.keys):
             return np.zeros(len(keys))
         place = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         return np.where(self.keys[place] == keys, self.weights[place], 0.0)
 
     def __sub__(self, other: "Network") -> "Network":
+        if other.keys is self.keys:
+            return Network(self.keys, self.weights - other.weights)
         keys = np.concatenate([self.keys, other.keys])
         order = np.argsort(keys, kind="stable")
         keys, weights = keys[order], np.concatenate([self.weights, -other.weights])[order]
@@ -33,14 +38,32 @@ class Network:
         return Network(keys[starts], np.add.reduceat(weights, starts))
 
 
+@lru_cache(1)
+def _all_keys(features: int) -> Ints:
+    return np.flatnonzero(~np.tri(features, dtype=bool))
+
+
+def _all_pairs(matrix: Floats) -> Network:
+    return Network(keys := _all_keys(len(matrix)), matrix.take(keys))
+
+
 def fit_network(values: Floats, penalty: float, association: str = "partial") -> Network:
     """One group's edges by an edge statistic. One that is not sparse makes every pair an edge."""
     statistic = ASSOCIATIONS[association]
-    if statistic.sparse:
-        return Network(*statistic.measure(values, penalty))
-    matrix = statistic.measure(values, penalty)
-    keys = np.flatnonzero(~np.tri(len(matrix), dtype=bool))
-    return Network(keys, matrix.ravel()[keys])
+    measured = statistic.measure(values, penalty)
+    return Network(*measured) if statistic.sparse else _all_pairs(measured)
+
+
+def shape_change(groups: list[Floats], association: str) -> Network:
+    """Each pair's root of the sum of squared differences, over the correlations of its polynomials."""
+    statistic = ASSOCIATIONS[association]
+    squares, other = (statistic.measure(rows, 0.0) for rows in groups)
+    np.square(np.subtract(squares, other, out=squares), out=squares)
+    blocks = [
+        block for band in np.vsplit(squares, statistic.degree) for block in np.hsplit(band, statistic.degree)
+    ]
+    summed = _all_pairs(reduce(np.add, blocks))
+    return Network(summed.keys, np.sqrt(summed.weights, dtype=np.float64))
 
 
 def pair_ids(keys: Ints, features: list[str]) -> dict[str, object]:

@@ -7,6 +7,7 @@ permuted and not centred again.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,14 +30,15 @@ class _Rows:
 class LabelNull:
     """Draws the two groups anew under the null. ``relabelling`` gives the labels of its rows."""
 
-    def __init__(self, data: NetworkData) -> None:
+    def __init__(self, data: NetworkData, precision: Any = np.float64) -> None:
         used, preference = data.used, _preference(data)
         groups = [_uncorrelated(data, index, preference) for index in (0, 1)]
-        self._groups = [rows.values for rows in groups]
-        squares = np.square(np.vstack(self._groups))
-        kurtosis = np.square(squares).mean(axis=0) / squares.mean(axis=0) ** 2
+        sizes, values = [len(rows.values) for rows in groups], np.vstack([rows.values for rows in groups])
+        self._rows, self._ends = values.astype(precision, copy=False), np.cumsum(sizes)
+        squares = np.square(values)
+        kurtosis = np.square(squares).mean(axis=0) / np.maximum(squares.mean(axis=0) ** 2, 1e-30)
         # The variance of a heavy-tailed feature varies as that of fewer normal values would.
-        self._freedom = np.outer([len(rows) for rows in self._groups], 2 / np.maximum(kurtosis - 1, 2))
+        self._freedom = np.outer(sizes, 2 / np.maximum(kurtosis - 1, 2))
         sample = np.concatenate([rows.sample for rows in groups])
         unit = 2 * used.subjects[sample] + used.is_case[sample]
         # A subject whose mean was used up is like no other, except another such.
@@ -51,9 +53,14 @@ class LabelNull:
         Scaling gave each feature the same spread in both groups, which two real samples never have. So each
         group's spreads first get back a chance variation, drawn from their chi-squared distribution.
         """
-        spreads = np.sqrt(rng.chisquare(self._freedom) / self._freedom)
-        rows = np.vstack([values * spread for values, spread in zip(self._groups, spreads, strict=True)])
-        return [rows[is_case], rows[~is_case]]
+        spreads = np.sqrt(rng.chisquare(self._freedom) / self._freedom).astype(self._rows.dtype)
+        groups = []
+        for members in map(np.flatnonzero, (is_case, ~is_case)):
+            groups.append(rows := self._rows[members])
+            by_origin = np.split(rows, np.searchsorted(members, self._ends[:-1]))
+            for part, spread in zip(by_origin, spreads, strict=True):
+                part *= spread
+        return groups
 
 
 def _preference(data: NetworkData) -> Floats:

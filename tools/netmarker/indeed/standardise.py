@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import eval_legendre
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError, counted, listing
@@ -21,7 +22,8 @@ MIN_GROUP = 4
 class NetworkData:
     """Values standardised within each group, on the features that can enter the networks.
 
-    Their rows are the samples of ``used``, which is ``contrast`` less any that were left out.
+    Their rows are the samples of ``used``, which is ``contrast`` less any that were left out. ``evened`` has
+    the values before they were standardised.
     """
 
     contrast: Contrast
@@ -31,17 +33,41 @@ class NetworkData:
     left_out: dict[str, str]
     notes: tuple[str, ...]
     censored: bool
+    evened: Floats
 
     def of_group(self, index: int) -> Floats:
         return np.asarray(self.values[self.used.group == index])
 
-    def ranked(self) -> "NetworkData":
-        """With ranks within each group in place of the values."""
-        values = np.empty_like(self.values)
-        for index in range(len(self.used.levels)):
-            unweighted = (self.of_group(index) / _weights(self.used, index)).round(12)
-            values[self.used.group == index] = pd.DataFrame(unweighted).rank()
-        return replace(self, values=_standardised(values, self.used))
+    def most_variable(self, count: int) -> Bools:
+        """The features of greatest variance over all samples, which owes nothing to their labels."""
+        return most_variable(self.used.study.values_of(self.features), count)
+
+    @serial_blas()
+    def ranked(self, degree: int = 1) -> "NetworkData":
+        """With ranks within each group in place of the values.
+
+        A higher ``degree`` adds a block of columns for each further Legendre polynomial of the ranks.
+
+        Covariates are first taken out by one fit for all groups. A fit for each would order tied values by
+        its own error, and give each group dependences of its own. Values at a floor stay tied.
+        """
+        used, table = self.used, pd.DataFrame(self.evened)
+        if used.nuisance.shape[1]:
+            terms = pd.DataFrame(used.nuisance)
+            centred = [each - each.groupby(used.group).transform("mean") for each in (terms, table)]
+            basis = orthonormal_basis(centred[0].to_numpy().round(12))
+            residuals = centred[1] - basis @ (basis.T @ centred[1].fillna(0).to_numpy())
+            floor = evening.at_floor(self.evened, np.zeros(table.shape, dtype=bool), used.members)
+            table = (residuals / residuals.std()).round(10).mask(floor, -np.inf)
+        by_group = table.groupby(used.group)
+        ranks = ((2 * by_group.rank() - 1) / by_group.transform("count") - 1).to_numpy()
+        polynomials = np.hstack([eval_legendre(each + 1, ranks) for each in range(degree)])
+        return replace(self, values=_standardised(polynomials, used))
+
+
+def most_variable(values: Floats, count: int) -> Bools:
+    variance = pd.DataFrame(values).var().fillna(0)
+    return np.asarray(variance.rank(method="first", ascending=False) <= count)
 
 
 def require_network_size(features: int, limit: int = MAX_FEATURES) -> None:
@@ -52,20 +78,26 @@ def require_network_size(features: int, limit: int = MAX_FEATURES) -> None:
         )
 
 
-def network_data(contrast: Contrast, *, as_published: bool = False) -> NetworkData:
+def network_data(
+    contrast: Contrast, *, as_published: bool = False, most: int | None = None, plain: bool = False
+) -> NetworkData:
     """Even the groups out, take out covariates and batches, and standardise within each group.
+
+    With ``most``, only that many features enter, the most variable ones.
 
     Notes
     -----
     A detection floor, or a gap filled with the mean, weakens a feature's correlations. If one group had
     more of either, that alone would read as a changed network, so every group gets the largest share.
+    For ``plain`` correlations only the part of a floor's share that is beyond chance is evened out. Censoring
+    is a small change of its own, and over all pairs of features it would add up to a false difference.
     The paper evens out nothing, and neither does ``as_published``.
     """
-    require_network_size(len(contrast.study.features))
     contrast.require(MIN_GROUP, "for a network")
     even = len(contrast.levels) > 1 and not as_published
-    used = _comparable_samples(contrast) if even else contrast
-    study, groups = used.study, [used.group == index for index in range(len(used.levels))]
+    used, others = (_narrowed(contrast, most)) if most else (contrast, {})
+    used = _comparable_samples(used) if even else used
+    study, groups = used.study, used.members
     values, ids = study.values.copy(), study.features.index
     reasons = np.full(len(ids), "", dtype=object)
 
@@ -80,16 +112,18 @@ def network_data(contrast: Contrast, *, as_published: bool = False) -> NetworkDa
     if even:
         floor = evening.at_floor(values, zeros, groups)
         drop(evening.rarely_detected(values, floor, groups), "too few values above its floor")
+        extents = evening.beyond_chance(values, floor, groups) if plain else np.ones(len(ids))
         for index, feature in enumerate(np.flatnonzero(reasons == "")):
             if floor[:, feature].any():
-                evening.even_floor(values[:, feature], floor[:, feature], groups)
+                evening.even_floor(values[:, feature], floor[:, feature], groups, extents[feature])
                 floored += 1
             evening.even_gaps(values[:, feature], groups, index)
         for rows in groups:
             drop(constant(values[rows]), "too few values above its floor")
-    values[:, reasons == ""] = _standardised(values[:, reasons == ""], used)
-    for rows in groups:
-        drop(~values[rows].any(axis=0), "wholly explained by the covariates")
+    usable = reasons == ""
+    standardised = _standardised(values[:, usable], used)
+    varying = np.all([standardised[rows].any(axis=0) for rows in groups], axis=0)
+    reasons[np.flatnonzero(usable)[~varying]] = "wholly explained by the covariates"
 
     kept, left_out = reasons == "", dict(zip(ids[reasons != ""], reasons[reasons != ""], strict=True))
     notes = [*used.notes]
@@ -106,8 +140,18 @@ def network_data(contrast: Contrast, *, as_published: bool = False) -> NetworkDa
         )
     if gaps:
         notes.append(f"Filled {counted(gaps, 'missing value')} with the group's mean, for the networks.")
-    values = np.ascontiguousarray(values[:, kept])
-    return NetworkData(contrast, used, list(ids[kept]), values, left_out, tuple(notes), floored > 0)
+    evened, values = values[:, kept], np.ascontiguousarray(standardised[:, varying])
+    return NetworkData(
+        contrast, used, list(ids[kept]), values, left_out | others, tuple(notes), floored > 0, evened
+    )
+
+
+def _narrowed(contrast: Contrast, most: int) -> tuple[Contrast, dict[str, str]]:
+    """The contrast on its most variable features, and the reason for leaving out each of the others."""
+    study, kept = contrast.study, most_variable(contrast.study.values, most)
+    note = f"Edges were tested among the {most:,} most variable of the {len(kept):,} features."
+    others = dict.fromkeys(study.features.index[~kept], f"not among the {most:,} most variable")
+    return replace(contrast, study=study.take_features(kept), notes=(*contrast.notes, note)), others
 
 
 def _comparable_samples(contrast: Contrast) -> Contrast:
@@ -161,7 +205,10 @@ def _standardised(values: Floats, contrast: Contrast) -> Floats:
                 f"after adjusting for {counted(basis.shape[1] - 1, 'term')}. Use fewer covariates or batches."
             )
         centred = np.nan_to_num(values[rows] - np.nanmean(values[rows], axis=0))
-        centred *= weights / centred.std(axis=0)
+        spread = centred.std(axis=0)
+        centred *= weights / np.where(
+            spread > 1e-12 * np.nanmax(np.abs(values[rows]), axis=0), spread, np.inf
+        )
         residuals = centred - basis @ (basis.T @ centred)
         scale = _robust_scale(residuals / weights, contrast.subjects[rows]) * np.sqrt(len(basis) / freedom)
         values[rows] = residuals / np.where(scale > 1e-10, scale, np.inf)

@@ -8,6 +8,7 @@ import numpy as np
 
 from netmarker.arrays import Floats, Ints
 from netmarker.indeed.networks import Network
+from netmarker.indeed.scores import NullScores
 
 _TIE = 1e-9
 _BINS_PER_DOUBLING = 2048
@@ -21,7 +22,8 @@ class Tally:
     ``above`` and ``below`` count a pair's own permuted deltas at or past its observed one. ``pooled``
     counts those of any pair that are as large. ``exceeded`` counts sums of squared deltas at or above
     the observed sum, and ``sums`` is their histogram, on a fixed and fine logarithmic grid. ``signs``
-    counts the positive and the negative deltas of an even sample of all pairs.
+    counts the positive and the negative deltas of an even sample of all pairs. ``features`` has each
+    feature's rewiring.
     """
 
     permutations: int
@@ -32,11 +34,12 @@ class Tally:
     exceeded: int
     sums: dict[str, int]
     signs: Ints
+    features: NullScores
 
     @classmethod
-    def empty(cls, keys: Ints) -> "Tally":
+    def empty(cls, keys: Ints, features: int) -> "Tally":
         none = np.zeros(len(keys), dtype=np.int64)
-        return cls(0, keys, none, none, none, 0, {}, np.zeros(1, dtype=np.int64))
+        return cls(0, keys, none, none, none, 0, {}, np.zeros(1, dtype=np.int64), NullScores.empty(features))
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -48,6 +51,7 @@ class Tally:
             self.exceeded + other.exceeded,
             self.sums | {name: self.sums.get(name, 0) + count for name, count in other.sums.items()},
             self.signs + other.signs,
+            self.features + other.features,
         )
 
     def on(self, keys: Ints, pairs: int) -> "Tally":
@@ -72,7 +76,7 @@ class Observed:
     """The observed differences, arranged for counting one permutation after another against them."""
 
     def __init__(self, delta: Network, features: int) -> None:
-        self.delta = delta
+        self.delta, self._features = delta, features
         # A step that shares no factor with the number of features visits every feature equally often.
         steps = count(-(-(features**2) // _WATCHED_KEYS))
         self._step = next(step for step in steps if math.gcd(step, features) == 1)
@@ -80,6 +84,17 @@ class Observed:
         self.sum = float(np.square(delta.weights).sum())
         self._order = np.argsort(np.abs(delta.weights), kind="stable")
         self._sizes = np.abs(delta.weights)[self._order] - _TIE
+        self._own_layout = self._layout(delta.keys)
+        self.rewiring = self._rewiring(np.square(delta.weights), self._own_layout)
+
+    def _layout(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
+        """The pairs' first and second features, and the places of the watched pairs."""
+        return *np.divmod(keys, self._features), np.flatnonzero(keys % self._step == 0)
+
+    def _rewiring(self, squares: Floats, layout: tuple[Ints, Ints, Ints]) -> Floats:
+        """The root of each feature's sum of squared deltas."""
+        first, second = (np.bincount(ends, squares, self._features) for ends in layout[:2])
+        return np.asarray(np.sqrt(first + second), dtype=np.float64)
 
     def as_large(self, weights: Floats) -> Ints:
         """For each observed pair, how many of these weights are at least as large."""
@@ -87,19 +102,20 @@ class Observed:
         counts[self._order] = len(weights) - np.searchsorted(np.sort(np.abs(weights)), self._sizes)
         return counts
 
-    def by_chance(self, total: Tally, max_p: float) -> float:
+    def by_chance(self, total: Tally, tails: int, max_p: float) -> float:
         """How many pairs a permutation has with p < ``max_p``, on average.
 
         A pair is in either tail of its own permutations equally often, but no more often than it has an edge.
         """
-        tail = max(math.ceil(max_p * (total.permutations + 1) / 2 - _TIE) - 1, 0)
+        tail = max(math.ceil(max_p * (total.permutations + 1) / tails - _TIE) - 1, 0)
         shares = np.minimum(total.signs / total.permutations, tail / (total.permutations + 1))
         return self._step * math.fsum(shares)
 
-    def count(self, permuted: Network) -> Tally:
+    def count(self, index: int, permuted: Network) -> Tally:
         excess = permuted.at(self.delta.keys) - self.delta.weights
-        total = float(np.square(permuted.weights).sum())
-        watched = (permuted.keys % self._step == 0) & (permuted.weights != 0)
+        total = float((squares := np.square(permuted.weights)).sum())
+        layout = self._own_layout if permuted.keys is self.delta.keys else self._layout(permuted.keys)
+        watched = layout[2][permuted.weights[layout[2]] != 0]
         signs = 2 * (permuted.keys[watched] // self._step) + (permuted.weights[watched] > 0)
         return Tally(
             permutations=1,
@@ -110,4 +126,5 @@ class Observed:
             exceeded=int(total >= self.sum * (1 - _TIE)),
             sums={str(round(np.log2(max(total, 1e-12)) * _BINS_PER_DOUBLING)): 1},
             signs=np.bincount(signs, minlength=2 * self._watched),
+            features=NullScores.of(index, self._rewiring(squares, layout), self.rewiring),
         )

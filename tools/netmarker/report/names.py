@@ -69,11 +69,13 @@ def name_features(features: Collection[str], labels: Mapping[str, str]) -> Names
     return Names(full, short, any(feature in labels for feature in features))
 
 
-def read_labels(path: Source, column: str | None, features: Collection[str]) -> dict[str, str]:
+def read_labels(
+    path: Source, column: str | None, features: Collection[str], option: str = "--label"
+) -> dict[str, str]:
     """Labels from a table. Its ids are in whichever other column holds most of the ``features``."""
     table = text_table(path)
     if column is not None:
-        _require_column(table, column, path.name)
+        _require_column(table, column, path.name, option)
     matches = {name: table[name][table[name].isin(features)].nunique() for name in table if name != column}
     if not any(matches.values()):
         raise InputError(
@@ -89,9 +91,11 @@ def read_labels(path: Source, column: str | None, features: Collection[str]) -> 
     return column_labels(table, table.columns[0] if column is None else column, path.name)
 
 
-def column_labels(annotations: pd.DataFrame, column: str, place: str) -> dict[str, str]:
+def column_labels(
+    annotations: pd.DataFrame, column: str, place: str, option: str = "--label"
+) -> dict[str, str]:
     """One column of a table that is indexed by id. An id with several labels gets them all."""
-    _require_column(annotations, column, place)
+    _require_column(annotations, column, place, option)
     labels: dict[str, dict[str, None]] = defaultdict(dict)
     for feature, label in annotations[column].dropna().items():
         if label not in MISSING:
@@ -99,8 +103,8 @@ def column_labels(annotations: pd.DataFrame, column: str, place: str) -> dict[st
     return {feature: " / ".join(each) for feature, each in labels.items()}
 
 
-def _require_column(table: pd.DataFrame, column: str, place: str) -> None:
+def _require_column(table: pd.DataFrame, column: str, place: str, option: str) -> None:
     if column not in table:
         has = f"Its columns are {listing(table.columns, 12)}." if table.shape[1] else "It has no annotations."
-        hint = suggestion("--label", column, table.columns) or " Name a column of the --annotations table."
-        raise InputError(f"{place}: no column '{column}' for --label. {has}{hint}")
+        hint = suggestion(option, column, table.columns) or " Name a column of the --annotations table."
+        raise InputError(f"{place}: no column '{column}' for {option}. {has}{hint}")

@@ -27,6 +27,11 @@ BLUS = Work(
     "Theil 1965",
     "Theil H (1965). The analysis of disturbances in regression analysis. J Am Stat Assoc 60, 1067-1079.",
 )
+LOUVAIN = Work(
+    "Blondel et al. 2008",
+    "Blondel VD, Guillaume JL, Lambiotte R, Lefebvre E (2008). Fast unfolding of communities in large "
+    "networks. J Stat Mech 2008, P10008.",
+)
 LASSO = Work(
     "Tibshirani 1996",
     "Tibshirani R (1996). Regression shrinkage and selection via the lasso. J R Stat Soc B 58, 267-288.",

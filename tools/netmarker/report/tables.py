@@ -7,6 +7,7 @@ import pandas as pd
 
 from netmarker.report.content import Table
 from netmarker.report.names import printable
+from netmarker.storage.tables import FEATURE_LISTS
 
 _NAME_COLUMNS = {"feature": "name", "feature_a": "name_a", "feature_b": "name_b"}
 PAIR = {"feature_a": "Feature A", "feature_b": "Feature B"}
@@ -20,6 +21,8 @@ def cell_text(value: Any) -> str:
     """
     if isinstance(value, str):
         return printable(value)
+    if isinstance(value, list):
+        return ", ".join(map(cell_text, value))
     if pd.isna(value):
         return "–"
     if isinstance(value, int) or 1000 <= abs(value) < 1e9:
@@ -48,4 +51,6 @@ def with_labels(table: Table, labels: dict[str, str]) -> Table:
             shown |= {_NAME_COLUMNS[column]: heading} | ({column: "Id"} if column == "feature" else {})
         else:
             shown[column] = heading
+        if column in FEATURE_LISTS:
+            rows[column] = [[labels.get(feature, feature) for feature in cell] for cell in rows[column]]
     return replace(table, rows=rows, headings=shown)

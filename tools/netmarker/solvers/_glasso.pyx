@@ -12,9 +12,11 @@ from cython cimport floating
 from libc.math cimport fabs, isfinite, sqrt
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, realloc
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from netmarker.solvers.vectors cimport PAD, allocate, combine, gather, gram_lasso, outside, overwrite, padded
+from netmarker.solvers.vectors cimport (
+    PAD, allocate, combine, combine_four, gather, gram_lasso, outside, overwrite, padded,
+)
 
 
 cdef enum Outcome:
@@ -149,26 +151,26 @@ cdef void mirror(floating* w, Py_ssize_t features, Py_ssize_t stride, Py_ssize_t
             w[i * stride + j] = w[j * stride + i]
 
 
-cdef bint load(Problem* problem, const double* correlation, floating* w, floating* s) noexcept nogil:
-    """Copy S, and start W within its bounds by shrinking S. Return whether the entries are correlations."""
+cdef bint load(Problem* problem, floating* w, floating* s) noexcept nogil:
+    """Start W within its bounds by shrinking S. Return whether the entries of S are correlations."""
     cdef Py_ssize_t features = problem.features, stride = problem.stride, i, j
     cdef floating shrink = <floating>(1 - min(problem.penalty, 1)), value, most = 1.001
     cdef int valid = True
     for j in range(features):
         for i in range(features):
-            s[j * stride + i] = value = <floating>correlation[j * features + i]
+            value = s[j * stride + i]
             w[j * stride + i] = shrink * value
             valid &= value * value <= most
         for i in range(features, stride):
             s[j * stride + i] = w[j * stride + i] = 0
-        s[j * stride + j] = w[j * stride + j] = <floating>(correlation[j * features + j] + problem.penalty)
+        s[j * stride + j] = w[j * stride + j] = <floating>(s[j * stride + j] + problem.penalty)
     return valid
 
 
 cdef Outcome ascend(
-    Problem* problem, floating* w, floating* s, floating* work, double tolerance
+    Problem* problem, floating* w, floating* s, floating* work, double tolerance, Py_ssize_t enough
 ) noexcept nogil:
-    """Sweep until the changes still to come would shift no partial correlation by the tolerance."""
+    """Sweep `enough` times, or until more would shift no partial correlation by the tolerance."""
     cdef Py_ssize_t features = problem.features, stride = problem.stride, stalls = 0, j, sweep
     cdef double penalty = problem.penalty, change = penalty, goal = min(tolerance, penalty / 10)
     cdef double slack_share = 0.1, slack, omega, largest, smallest, before, rate
@@ -186,6 +188,8 @@ cdef Outcome ascend(
             smallest = min(smallest, problem.regressions[j].precision)
             if j % PAD == PAD - 1 or j == features - 1:
                 mirror(w, features, stride, j - j % PAD)
+        if sweep + 1 >= enough and smallest > 0:
+            return DONE
         # A change in W moves partial correlations by about the largest precision times as much, or less.
         # At a steady rate r the changes to come add up to r / (1 - r) times this one.
         goal = min(2.5 * tolerance / largest, penalty / 10)
@@ -201,6 +205,12 @@ cdef Outcome ascend(
     return STUCK
 
 
+cdef inline double half_edge(Regression* regressions, Py_ssize_t j, Py_ssize_t a) noexcept nogil:
+    """Half of the partial correlation that term a of feature j's lasso implies."""
+    cdef Term term = regressions[j].terms[a]
+    return term.coefficient / 2 * sqrt(regressions[j].precision / regressions[term.feature].precision)
+
+
 cdef Py_ssize_t list_edges(Problem* problem, floating* values, int64_t* keys) noexcept nogil:
     """Average the two estimates of each partial correlation, list them by key, and return their number.
 
@@ -213,10 +223,7 @@ cdef Py_ssize_t list_edges(Problem* problem, floating* values, int64_t* keys) no
     for j in range(problem.features):
         for a in range(regressions[j].count):
             i = regressions[j].terms[a].feature
-            values[min(i, j) * stride + max(i, j)] += <floating>(
-                regressions[j].terms[a].coefficient / 2
-                * sqrt(regressions[j].precision / regressions[i].precision)
-            )
+            values[min(i, j) * stride + max(i, j)] += <floating>half_edge(regressions, j, a)
     for j in range(problem.features - 1):
         for a in range(outside(values + j * stride, zeros, 0, problem.found, stride)):
             i = problem.found[a]
@@ -229,7 +236,7 @@ cdef solve_in(
     floating[::1] memory, const double[:, ::1] correlation, Py_ssize_t stride, double penalty,
     double tolerance,
 ):
-    cdef Py_ssize_t features = correlation.shape[0], edges = 0, j
+    cdef Py_ssize_t features = correlation.shape[0], edges = 0, i, j
     cdef Py_ssize_t skipped = (-<size_t>&memory[0]) % 64 // sizeof(floating)  # to start on a cache line
     cdef floating* w = &memory[skipped]
     cdef floating* s = <floating*>allocate(features * stride * sizeof(floating))
@@ -246,8 +253,11 @@ cdef solve_in(
         if s and work and lists and regressions:
             with nogil:
                 outcome = NOT_CORRELATIONS
-                if load(&problem, &correlation[0, 0], w, s):
-                    outcome = ascend(&problem, w, s, work, tolerance)
+                for j in range(features):
+                    for i in range(features):
+                        s[j * stride + i] = <floating>correlation[j, i]
+                if load(&problem, w, s):
+                    outcome = ascend(&problem, w, s, work, tolerance, MOST_SWEEPS + 1)
                 if outcome == DONE:
                     edges = list_edges(&problem, s, <int64_t*>work)
                 for j in range(features):
@@ -273,11 +283,18 @@ cdef solve_in(
         free(s)
 
 
+cdef inline Py_ssize_t stride_of(Py_ssize_t features) noexcept nogil:
+    """An odd number of cache lines to a row spreads a column over all the cache's sets."""
+    return (padded(features) // PAD | 1) * PAD
+
+
 def solve(const double[:, ::1] correlation, double penalty, double tolerance, bint single):
     """Return the edges' keys and partial correlations, the precision's diagonal and W; or None if stuck."""
-    # An odd number of cache lines to a row spreads a column over all the cache's sets.
-    cdef Py_ssize_t stride = (padded(correlation.shape[0]) // PAD | 1) * PAD
+    cdef Py_ssize_t stride = stride_of(correlation.shape[0])
     cdef Py_ssize_t size = correlation.shape[0] * stride + PAD
     if single:
         return solve_in[float](np.empty(size, np.float32), correlation, stride, penalty, tolerance)
     return solve_in[double](np.empty(size), correlation, stride, penalty, tolerance)
+
+
+include "set_changes.pxi"

@@ -51,10 +51,15 @@ class GlassoFit:
         return -2 * float(np.log(factor.diagonal(), dtype=np.float64).sum())
 
 
+def unit_columns(rows: Floats) -> Floats:
+    """The columns at unit length. One of zeros stays so."""
+    length = np.sqrt(np.einsum("ij,ij->j", rows, rows))
+    return np.asarray(rows / np.where(length > 1e-10, length, np.inf))
+
+
 def correlation(rows: Floats) -> Floats:
     """The correlation matrix of rows that need no centring. A feature of zeros stands alone."""
-    length = np.sqrt(np.einsum("ij,ij->j", rows, rows))
-    unit = rows / np.where(length > 1e-10, length, np.inf)
+    unit = unit_columns(rows)
     matrix: Floats = unit.T @ unit
     np.fill_diagonal(matrix, 1)
     return matrix

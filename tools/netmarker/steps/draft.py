@@ -15,7 +15,7 @@ from netmarker.steps.result import Result
 from netmarker.study.design import Contrast
 
 NO_SAMPLES = "To see the samples behind the top edges, give the report --matrix and --samples."
-_PLACES = {"network": 0, "features": 1, "pairs": 2, "prediction": 4, "left-out": 5}
+_PLACES = {"network": 0, "rewiring": 1, "sets": 2, "features": 3, "pairs": 4, "prediction": 6, "left-out": 7}
 Samples = Callable[[Result, pd.DataFrame], Contrast]
 """Gives the groups that a step compared, prepared as they were for it, with the features of these pairs."""
 
@@ -41,7 +41,7 @@ class Draft:
     def ordered_parts(self) -> list[Part]:
         """A section that the report does not know stands before the predictions."""
         return sorted(
-            self.parts, key=lambda part: (_PLACES.get(part.section, 3), part.section, part.supporting)
+            self.parts, key=lambda part: (_PLACES.get(part.section, 5), part.section, part.supporting)
         )
 
     def explain(self, paragraph: str, *sentences: str) -> None:

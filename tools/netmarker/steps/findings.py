@@ -16,7 +16,13 @@ from netmarker.steps.result import Result
 
 _REPEATS = ["cv", "jdinac-cv", "y-randomise", "jdinac-y-randomise"]
 _CHAINS = [name for name, command in COMMANDS.items() if command.layer == "chains"]
-_ORDER = [*(name for name in COMMANDS if name not in _CHAINS), *MODEL_TITLES, *_REPEATS, *_CHAINS]
+_ORDER = [
+    *(name for name in COMMANDS if name not in _CHAINS),
+    *MODEL_TITLES,
+    "shape-test",
+    *_REPEATS,
+    *_CHAINS,
+]
 _REPEATABLE = {"omics-prep", *MODEL_TITLES} - {"jdinac-model"}
 # A step's input by name, and the step and file that it must be, if that step is given too.
 _LINKS = {
@@ -37,7 +43,15 @@ class Findings:
     notes: tuple[str, ...] = ()
 
     def find(self, kind: type[Kind]) -> Kind | None:
-        return next((step for step in self.steps if isinstance(step, kind)), None)
+        """A test of shapes stands for the network only if there is no other test, and no JDINAC."""
+        steps = [step for step in self.steps if step.role != "shape-test" or not self._has_other_network]
+        return next((step for step in steps if isinstance(step, kind)), None)
+
+    @property
+    def _has_other_network(self) -> bool:
+        return any(
+            step.role in ("glasso-fit", "perm-diffnet", "kde-pairs", "jdinac-model") for step in self.steps
+        )
 
     def repeat(self, model: Result, kind: type[Repeat]) -> Repeat | None:
         """The cross-validation or Y-randomisation of the chain that ends in this model."""
@@ -80,13 +94,14 @@ class Findings:
     @property
     def features(self) -> list[str]:
         """Every feature that a table of the report names."""
+        tables = [
+            table for step in self.steps for table in map(step.frame, step.shown()) if table is not None
+        ]
         ids = {
             feature
-            for step in self.steps
-            for table in map(step.frame, step.shown())
-            if table is not None
-            for column in table.columns.intersection(["feature", "feature_a", "feature_b"])
-            for feature in table[column].dropna().unique()
+            for table in tables
+            for column in table.columns.intersection(["feature", "feature_a", "feature_b", "leading"])
+            for feature in table[column].explode().dropna().unique()
         }
         return sorted(ids)
 

@@ -28,7 +28,7 @@ _PENALTY_FITS = 150
 
 
 def plan_networks(
-    groups: Contrast, lambdas: tuple[float, ...] | None, fits: int, workers: Workers
+    groups: Contrast, lambdas: tuple[float, ...] | None, fits: int, workers: Workers, most: int | None = None
 ) -> Workers:
     """The workers that fit in memory, once they have announced the time of this many fits.
 
@@ -36,7 +36,7 @@ def plan_networks(
     one fit on a few hundred of the features, scaled up.
     """
     samples, features = groups.study.values.shape
-    dense = lambdas is None
+    features, dense = most or features, lambdas is None
     require_network_size(features, MAX_DENSE_FEATURES if dense else MAX_FEATURES)
     least, each = _BYTES["dense" if dense else "given" if lambdas else "cross-validated"]
     if least * features**2 > (free := max(free_memory(), 0)):
@@ -57,6 +57,18 @@ def plan_networks(
         fits += _PENALTY_FITS if lambdas == () else 0
         workers.announce(f"Networks of {features:,} features", one * fits / workers.threads)
     return workers
+
+
+def plan_scan(groups: Contrast, workers: Workers) -> Workers:
+    """The workers that fit in memory, for a scan or for sets. Each holds a few copies of the values."""
+    samples, features = groups.study.values.shape
+    each = 12 * samples * features + 8 * min(samples, features) ** 2
+    if (least := 40 * samples * features + 2 * each + 4000 * features) > (free := max(free_memory(), 0)):
+        raise InputError(
+            f"Permuting {features:,} features in {samples:,} samples needs at least {least / 2**30:.1f} GB "
+            f"of memory, and {free / 2**30:.1f} GB is free here. Give more memory, or use --top-variable."
+        )
+    return workers.within(each, least)
 
 
 def plan_pairs(groups: Contrast, kernel: Kernel, listed: int | None, workers: Workers) -> Workers:

@@ -36,6 +36,10 @@ class Inputs:
         return prepare(self.train, self.recipe, self.features)
 
     @property
+    def has_chosen_features(self) -> bool:
+        return bool(self.features or self.recipe.top_variable)
+
+    @property
     def noted(self) -> Provenance:
         """That of the training study, with the notes of its preparation."""
         return self.provenance.noting(self.prepared.notes)

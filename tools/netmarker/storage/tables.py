@@ -16,7 +16,8 @@ from netmarker.study.readers import MISSING, read_table
 
 _NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 _ROWS_AT_ONCE_CELLS = 2**20
-_IDS = ("feature", "feature_a", "feature_b", "sample", "id")
+_IDS = ("feature", "feature_a", "feature_b", "sample", "id", "set", "represented_by")
+FEATURE_LISTS = ["neighbours", "partners", "leading", "members"]
 
 
 def _cell(value: object) -> str:
@@ -57,7 +58,7 @@ def read_result_table(content: bytes) -> pd.DataFrame:
         na_values={name: ["NA"] for name in names if name not in _IDS},
         float_precision="round_trip",
     )
-    for name in table.columns.intersection(["neighbours", "features"]):
+    for name in table.columns.intersection([*FEATURE_LISTS, "features", "partner_deltas"]):
         if table[name].astype(str).str.startswith("[").all():
             table[name] = table[name].map(json.loads)
     return table

@@ -51,6 +51,10 @@ class Contrast(Cohort):
         return np.equal(self.group, 0)
 
     @property
+    def members(self) -> list[Bools]:
+        return [self.group == index for index in range(len(self.levels))]
+
+    @property
     def sizes(self) -> dict[str, int]:
         return dict(zip(self.levels, np.bincount(self.group).tolist(), strict=True))
 

@@ -6,10 +6,10 @@ import pandas as pd
 from msgspec import field
 
 from netmarker.errors import counted
-from netmarker.indeed.activity import overlaps, rank_features, replicated, replication
+from netmarker.indeed.activity import SHIFTED_Q, classes, overlaps, rank_features, replicated, replication
 from netmarker.rules import LABELS
 from netmarker.settings import Activity
-from netmarker.steps.activity_score.tables import EdgeList, read_edges, read_pvalues
+from netmarker.steps.activity_score.tables import EdgeList, read_edges, read_pvalues, read_rewiring
 from netmarker.steps.call import Call
 from netmarker.steps.result import Content, Result, TableFile
 from netmarker.storage.graphml import graphml
@@ -63,7 +63,9 @@ def run(call: Call) -> None:
         call[name] and read_pvalues(call[name], [*network.features, *network.left_out], call["p_column"])
         for name in ("pvalues", "test_pvalues")
     )
-    files = {name: call[name] for name in ("edges", "pvalues", "test_pvalues")}
+    files = {name: call[name] for name in ("edges", "pvalues", "test_pvalues", "rewiring")}
+    if call["rewiring"]:
+        network = read_rewiring(call["rewiring"], network)
     provenance = Provenance().using({"p_column": call["p_column"]}, **files)
     call.deliver(rank(network, training, test, settings, provenance))
 
@@ -78,6 +80,9 @@ def rank(
     """``training`` and ``test`` are the cohorts' tests of single features, indexed by feature."""
     ranking = rank_features(network.features, network.edges, training, settings, network.left_out)
     table, top = ranking.table, min(settings.top, len(ranking.table))
+    if network.rewiring is not None:
+        table["rewiring_q_value"] = table.feature.map(network.rewiring)
+        table["class"] = classes(table.feature.map(training.q_value) <= SHIFTED_Q, table.rewiring_q_value)
     result = ActivityScoreResult(
         network.global_p, len(table), len(ranking.edges), top, list(table.feature[:10]), overlaps(table, top)
     )

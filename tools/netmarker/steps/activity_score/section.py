@@ -50,7 +50,7 @@ def describe(result: ActivityScoreResult, draft: Draft) -> None:
     part.plot("activity", "What the network added", _against_own, result, expression, draft)
     part.plot("ranking-overlap", "The overlap of the three rankings", _overlap, result)
     headings = {"rank": "Rank", "feature": "Feature", "activity_score": "Activity score", "p_value": "Own p"}
-    headings |= {"effect": "Effect", "degree": "Degree"}
+    headings |= {"effect": "Effect", "class": "Class", "degree": "Degree"}
     headings |= {
         rule.column: f"Rank by {rule.label}"
         for name, rule in RANKINGS.items()

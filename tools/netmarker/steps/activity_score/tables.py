@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -32,18 +32,25 @@ _EDGE_NUMBERS = ["pcor_case", "pcor_control", "delta", "p_value", "q_value"]
 
 @dataclass(frozen=True, eq=False)
 class EdgeList:
-    """A table of edges, the features in and out of its networks, and the global p-value if it is known."""
+    """A table of edges, the features in and out of its networks, and the global p-value if it is known.
+
+    ``rewiring`` has q-values by feature. ``misleading`` is the digest of a rewiring.tsv that tests no change.
+    """
 
     edges: pd.DataFrame
     features: list[str]
     left_out: list[str]
     global_p: float | None
     notes: list[str]
+    rewiring: pd.Series | None = None
+    misleading: str | None = None
 
     @classmethod
     def of(cls, test: PermDiffnetResult) -> "EdgeList":
-        notes = [] if test.tests_change else [PAPERS_NULL]
-        return cls(test.edges, test.features, list(test.left_out), test.global_p, notes)
+        known = cls(test.edges, test.features, list(test.left_out), test.global_p, [])
+        if test.tests_change:
+            return known
+        return replace(known, notes=[PAPERS_NULL], misleading=test.outputs.get("rewiring.tsv"))
 
 
 def read_edges(path: Source, record: Source | None, settings: Activity) -> EdgeList:
@@ -69,6 +76,23 @@ def read_edges(path: Source, record: Source | None, settings: Activity) -> EdgeL
         edges["q_value"] = benjamini_hochberg(edges.p_value.to_numpy())
         notes.append("The edges have no q-values, so these were computed from the p-values that are listed.")
     return EdgeList(edges, sorted({*edges.feature_a, *edges.feature_b}), [], None, notes)
+
+
+def read_rewiring(path: Source, network: EdgeList) -> EdgeList:
+    """The network with its features' q-values of rewiring, unless they are from the paper's null."""
+    if digest(path) == network.misleading:
+        return network
+    table = text_table(path)
+    require_columns(table, ["feature", "rewiring", "q_value"], path, "perm-diffnet or rewire-scan")
+    if (repeated := table.feature[table.feature.duplicated()]).size:
+        raise InputError(f"{path.name}: duplicate ids {listing(repeated.unique())}. Keep one row for each.")
+    if network.features and not table.feature.isin(network.features).any():
+        raise InputError(
+            f"{path.name} has none of the network's features ({listing(network.features, 3)}). Give the "
+            "table of the same study."
+        )
+    q = number_column(table, "q_value", path, probability=True)
+    return replace(network, rewiring=pd.Series(q, table.feature.to_numpy()))
 
 
 def read_pvalues(path: Source, features: Collection[str], p_column: str | None = None) -> pd.DataFrame:

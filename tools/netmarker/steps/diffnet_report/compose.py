@@ -12,7 +12,13 @@ from netmarker.report.tables import with_labels
 from netmarker.steps.diffnet_report import study
 from netmarker.steps.draft import Draft
 
-_TITLES = {"network": "The network", "features": "The features", "pairs": "The pairs"}
+_TITLES = {
+    "network": "The network",
+    "rewiring": "Rewired features",
+    "sets": "Rewired sets",
+    "features": "The features",
+    "pairs": "The pairs",
+}
 
 
 def fill(draft: Draft) -> Draft:

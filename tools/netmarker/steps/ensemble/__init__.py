@@ -1,7 +1,9 @@
 """l1-classify --densities: JDINAC's ensemble, and the network of the pairs that it selected."""
 
+from dataclasses import replace
 from functools import partial
 
+import msgspec
 import numpy as np
 import pandas as pd
 from msgspec import field
@@ -10,18 +12,30 @@ from netmarker.jdinac.classifier import DensityClassifier
 from netmarker.jdinac.ensemble import Ensemble, SplitModels, fit_splits, join_splits
 from netmarker.jdinac.network import HUB_DEGREE, edges_by_weight, least_weight, pair_network
 from netmarker.parallel import Workers
-from netmarker.settings import Selection, Verdict
+from netmarker.settings import Selection, Shape, Verdict
 from netmarker.steps.call import Call
 from netmarker.steps.forecast import plan_pairs
 from netmarker.steps.inputs import ModelData
 from netmarker.steps.kde_pairs.stored import StoredDensities, match_densities
 from netmarker.steps.models import ClassifierResult
+from netmarker.steps.perm_diffnet import PermDiffnetResult, shape_sentence
 from netmarker.steps.result import Result, ShardResult, StudySize, TableFile
+from netmarker.steps.shapes import LEVELS, RELATION, shape_test, with_evidence
 from netmarker.storage.archive import read_archive
 from netmarker.storage.graphml import graphml
 from netmarker.storage.shards import read_shards
 from netmarker.study.design import Contrast
 from netmarker.validation.outcomes.groups import Groups
+
+
+class ShapeCounts(msgspec.Struct):
+    """The test of all pairs, and how many of the network's edges it ``confirmed``."""
+
+    global_p: float
+    features: int
+    pairs: int
+    significant: int
+    confirmed: int
 
 
 class EnsembleResult(ClassifierResult, kw_only=True):
@@ -33,6 +47,7 @@ class EnsembleResult(ClassifierResult, kw_only=True):
     marginal_edges: int
     hub_count: int = field(name="hubs")
     edges_by_weight: list[int]
+    shape: ShapeCounts | None = None
     selected_pairs, hubs = TableFile("pair-edges.tsv"), TableFile("hubs.tsv")
 
     @property
@@ -45,7 +60,15 @@ class EnsembleResult(ClassifierResult, kw_only=True):
             f"Pairs ever selected: {len(self.selected_pairs):,}. Edges (selected in at least "
             f"{self.min_weight} of {self.splits} splits): {self.edge_count:,}. Hubs: {self.hub_count:,}."
         ]
-        if self.marginal_edges:
+        if shape := self.shape:
+            lines.append(shape_sentence(shape.significant, shape.pairs, shape.global_p))
+        if shape and self.edge_count:
+            lines.append(
+                f"That test shows a changed relation in {shape.confirmed:,} of the edges. In "
+                f"{self.marginal_edges:,} others, most of the score comes from features that differ on their "
+                "own."
+            )
+        elif self.marginal_edges:
             caution = "--dependence-only sets that part aside."
             if self.dependence_only:
                 caution = (
@@ -86,19 +109,32 @@ def fit_from_densities(call: Call) -> Result:
     else:
         parts = [fit_splits(groups, densities, selection, workers)]
     ensemble = join_splits(groups, densities.kernel, parts)
-    return judge_ensemble(data.using(selection, densities=source), groups, ensemble, verdict, workers)
+    data = data.using(selection, shape := call.settings(Shape), densities=source)
+    return judge_ensemble(data, groups, ensemble, verdict, shape_test(call.inputs, shape, workers), workers)
 
 
 def judge_ensemble(
-    data: ModelData, groups: Contrast, ensemble: Ensemble, verdict: Verdict, workers: Workers
+    data: ModelData,
+    groups: Contrast,
+    ensemble: Ensemble,
+    verdict: Verdict,
+    test: PermDiffnetResult | list[str],
+    workers: Workers,
 ) -> EnsembleResult:
-    """``groups`` has the features by which the ensemble numbers its pairs."""
+    """``groups`` has the features by which the ensemble numbers its pairs. ``test`` may be notes instead."""
     used, narrow = ensemble.narrowed()
     cutoff, kernel = data.outcome.cutoff(verdict.cutoff, ensemble.held_out()), ensemble.kernel
     model = DensityClassifier(data.cohorts.intake, tuple(groups.study.features.index[used]), cutoff, narrow)
     # Every model has seen every training sample, in one half or the other, so none gets a probability.
     train = data.outcome.training_rows(np.full(len(groups.subjects), np.nan))
     network = pair_network(groups, ensemble, least_weight(verdict.min_weight, kernel.splits), workers)
+    marginal, shape = network.edges.marginal_score > network.edges.dependence_score, None
+    if isinstance(test, PermDiffnetResult):
+        network = replace(network, selected=with_evidence(network.selected, test))
+        marginal, confirmed = (network.edges.basis == basis for basis in (LEVELS, RELATION))
+        shape = ShapeCounts(
+            test.global_p, len(test.features), test.edge_count, test.significant_edges, confirmed.sum()
+        )
     edges, nodes = network.edges, network.nodes()
     is_hub = nodes.degree >= HUB_DEGREE
     drawn = partial(
@@ -107,14 +143,15 @@ def judge_ensemble(
     return EnsembleResult.of(
         model,
         model.evaluate(data.cohorts.test, train, workers),
-        data.provenance.using(verdict),
+        data.provenance.using(verdict).noting(test if isinstance(test, list) else []),
         {"pair-edges.tsv": network.selected, "hubs.tsv": nodes[is_hub], "pair-network.graphml": drawn},
         study=StudySize.of(groups),
         splits=kernel.splits,
         dependence_only=kernel.dependence_only,
         min_weight=network.min_weight,
         edge_count=len(edges),
-        marginal_edges=(edges.marginal_score > edges.dependence_score).sum(),
+        marginal_edges=marginal.sum(),
+        shape=shape,
         hub_count=is_hub.sum(),
         edges_by_weight=edges_by_weight(ensemble),
     )

@@ -10,15 +10,19 @@ from netmarker.report.figures.canvas import key_below, panels, stroke
 from netmarker.report.figures.networks import draw_network
 from netmarker.report.graphs import Graph, explorer, nodes_by_degree
 from netmarker.report.names import Names
-from netmarker.report.palette import GREY, INK, PURPLE
+from netmarker.report.palette import GREEN, GREY, INK, PURPLE
 from netmarker.report.tables import PAIR
-from netmarker.settings import Repeats, Selection
+from netmarker.settings import SIGNIFICANT_Q, Repeats, Selection, Shape
 from netmarker.steps.draft import Draft
 from netmarker.steps.ensemble import EnsembleResult
 from netmarker.steps.kde_pairs.section import QUESTION, SCORE_PARTS, SCORES, show_samples
 from netmarker.steps.models.methods import penalty_choice
 from netmarker.steps.models.section import show_model
+from netmarker.steps.perm_diffnet.section import explain_shape_test
 from netmarker.steps.repeats import ChainRecord, Randomisation
+from netmarker.steps.shapes import LEVELS, RELATION
+
+_MARKS = {LEVELS: " (own levels)"}
 
 
 def describe(result: EnsembleResult, draft: Draft) -> None:
@@ -29,7 +33,9 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
     part.explorer = explorer(graph, names)
     if result.edge_count:
         heaviest = ", ".join(
-            f"{names.full[a]} × {names.full[b]}" for a, b in result.edges.iloc[:5, :2].to_numpy()
+            f"{names.full[row.feature_a]} × "
+            f"{names.full[row.feature_b]}{_MARKS.get(getattr(row, 'basis', ''), '')}"
+            for row in result.edges[:5].itertuples()
         )
         caution = "A weight is not a p-value: a few pairs are selected even when the groups do not differ."
         part.answer(QUESTION, heaviest, "neutral", [*lines, caution])
@@ -47,8 +53,15 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
     if any(result.edges_by_weight):
         part.plot("pair-weights", "Pairs by weight", _weights, result, chance)
     caption = f"The weight is the number of splits that selected the pair. {SCORE_PARTS}"
+    if result.shape:
+        caption += " The q-value is from a test of changed dependence among all pairs, selected or not."
+        explain_shape_test(result.shape.features, result.used(Shape).shape_permutations, draft)
     part.table(
-        "pair-edges", "Selected pairs", caption, result.selected_pairs, {**PAIR, "weight": "Weight", **SCORES}
+        "pair-edges",
+        "Selected pairs",
+        caption,
+        result.selected_pairs,
+        {**PAIR, "weight": "Weight", **SCORES, "q_value": "q", "basis": "Basis"},
     )
     headings = {"feature": "Feature", "degree": "Edges", "total_weight": "Total weight"}
     part.table("hubs", "Hubs", "The features with most edges in the network of pairs.", result.hubs, headings)
@@ -69,9 +82,14 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
 
 def _graph(result: EnsembleResult) -> Graph:
     edges = result.selected_pairs
+    key = {PURPLE: "Mostly a changed relation", GREY: "Mostly the features' own levels"}
+    colours = np.where(edges.marginal_score > edges.dependence_score, GREY, PURPLE)
+    if result.shape:
+        key |= {PURPLE: f"A changed relation, q ≤ {SIGNIFICANT_Q}", GREEN: "Change not shown"}
+        colours = np.select([edges.basis == RELATION, edges.basis == LEVELS], [PURPLE, GREY], GREEN)
     edges = edges.assign(
         strength=edges.weight,
-        colour=np.where(edges.marginal_score > edges.dependence_score, GREY, PURPLE),
+        colour=colours,
         level=(edges.weight >= result.min_weight).astype(int),
     )
     return Graph(
@@ -79,8 +97,9 @@ def _graph(result: EnsembleResult) -> Graph:
         edges,
         "weight",
         ["All selected pairs", f"Edges (weight ≥ {result.min_weight})"],
-        edge_key={PURPLE: "Mostly a changed relation", GREY: "Mostly the features' own levels"},
-        details={"weight": "Weight", "marginal_score": "From levels", "dependence_score": "From relation"},
+        edge_key=key,
+        details={"weight": "Weight", "marginal_score": "From levels", "dependence_score": "From relation"}
+        | ({"q_value": "q"} if result.shape else {}),
     )
 
 

@@ -11,7 +11,7 @@ from netmarker.indeed.networks import fit_networks
 from netmarker.indeed.penalty import GRID, choose_penalty
 from netmarker.indeed.standardise import NetworkData, network_data
 from netmarker.parallel import Workers
-from netmarker.settings import Penalty
+from netmarker.settings import Penalty, Scope
 from netmarker.steps.call import Call
 from netmarker.steps.forecast import plan_networks
 from netmarker.steps.result import Result, StudySize, TableFile
@@ -69,9 +69,16 @@ def run(call: Call) -> None:
     if len(settings.lambdas) > 1 and call["case"] is None and call["horizon"] is None:
         raise InputError("A second --lambda is for the control group, so it needs --case.")
     groups = contrast(call.inputs.prepared.study, call.inputs.design, directed=False)
-    workers = plan_networks(groups, settings.lambdas, len(groups.levels), call.workers)
-    data = network_data(groups, as_published=settings.as_published)
+    most = network_limit(call)
+    workers = plan_networks(groups, settings.lambdas, len(groups.levels), call.workers, most)
+    data = network_data(groups, as_published=settings.as_published, most=most)
     call.deliver(fit_groups(data, settings, call.inputs.noted, workers))
+
+
+def network_limit(call: Call) -> int | None:
+    """A single step takes all the features, unless it is told otherwise."""
+    scope, inputs = Scope(call["network_features"] or "all"), call.inputs
+    return scope.limit(len(inputs.prepared.study.features), chosen=inputs.has_chosen_features)
 
 
 def fit_groups(

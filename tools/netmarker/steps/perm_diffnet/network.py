@@ -58,13 +58,16 @@ def _tested(test: PermDiffnetResult, limits: Activity, nodes: pd.DataFrame | Non
     usual, case = 2 if by_q and significant.any() else 1, shortened(test.case, 18)
     edges = edges.assign(
         strength=edges.delta.abs(),
-        colour=np.where(edges.delta > 0, PURPLE, GREEN),
+        colour=np.select(
+            [edges.change == "shape", edges.pcor_case > edges.pcor_control], [GREY, PURPLE], GREEN
+        ),
         level=candidate * (1 + significant),
     ).sort_values("strength", ascending=False, kind="stable")
     return Graph(
         nodes=nodes_by_degree(edges, edges.level >= usual) if nodes is None else nodes,
         edges=edges,
-        edge_key={PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"},
+        edge_key={PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"}
+        | ({GREY: "Another shape"} if test.of_shape else {}),
         strength=f"change in {ASSOCIATIONS[test.used(Permutation).association].label}",
         levels=["All edges", f"Candidates (p < {limits.candidate_p:g})", f"Significant (q ≤ {max_q:g})"],
         usual=usual,

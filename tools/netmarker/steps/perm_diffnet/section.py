@@ -15,14 +15,25 @@ from netmarker.steps.glasso_fit import GlassoFitResult
 from netmarker.steps.glasso_fit.section import QUESTION, explain_networks
 from netmarker.steps.perm_diffnet import PermDiffnetResult
 from netmarker.steps.perm_diffnet.network import show_network
+from netmarker.steps.rewired_features import Rewiring, show_rewired
+
+_SHAPE = " The difference covers curved relations too, and the change is 'shape' where those make most of it."
 
 
 def describe(result: PermDiffnetResult, draft: Draft) -> None:
-    part, label = draft.part("network"), ASSOCIATIONS[result.used(Permutation).association].label
+    if draft.findings.find(PermDiffnetResult) is not result:
+        _beside_another_network(result, draft)
+        return
+    part, statistic = draft.part("network"), ASSOCIATIONS[result.used(Permutation).association]
+    label = "Spearman correlation" if result.of_shape else statistic.label
     meaning = "Many edges with a small p are chance. q is the share of chance among those as strong."
     if not result.tests_change:
         part.answer(QUESTION, "This run cannot tell.", "neutral", result.findings)
         meaning = "Under this run's null, a small p or q does not show that an edge changed."
+    elif result.differs and result.circular:
+        part.answer(
+            QUESTION, "Only if the features were chosen without these samples.", "neutral", result.findings
+        )
     elif result.differs:
         verdict = "Yes." if result.significant_edges else "Yes, though no single edge is significant."
         part.answer(QUESTION, verdict, "yes", result.findings)
@@ -35,23 +46,62 @@ def describe(result: PermDiffnetResult, draft: Draft) -> None:
         part.plot("edge-evidence", title, _evidence, result, strongest, label, draft)
     elif len(strongest):
         part.notes.append(NO_SAMPLES)
-    groups = {"pcor_case": f"In {result.case}", "pcor_control": f"In {result.control}"}
     part.table(
         "edges",
         "Edges, likeliest change first",
-        f"Each pair's {label} in both groups, and how it changed in {result.case}. {meaning}",
+        f"Each pair's {label} in both groups, and how it changed in {result.case}. "
+        f"{meaning}{_SHAPE * result.of_shape}",
         result.edges,
-        {**PAIR, **groups, "delta": "Difference", "change": "Change", **TESTED},
+        _headings(result),
     )
     if not draft.findings.find(GlassoFitResult):
         explain_networks(result, draft)
     draft.explain(
         "indeed",
-        f"Each edge's difference ({result.case} minus {result.control}) was compared with "
+        f"Each edge's difference ({_difference(result)}) was compared with "
         f"{counted(result.permutations, 'permutation')} {_null(result, draft)}.",
-        "P-values are two-sided; q-values come from the permuted differences of all pairs together, and "
-        f"q ≤ {SIGNIFICANT_Q} was called significant.",
+        f"P-values are {'one' if result.of_shape else 'two'}-sided; q-values come from the permuted "
+        f"differences of all pairs together, and q ≤ {SIGNIFICANT_Q} was called significant.",
         "The global test compared the sum of squared differences with the same permutations.",
+    )
+    if result.rewiring is not None and result.tests_change:
+        show_rewired(
+            Rewiring("rewiring", result.rewiring, statistic.label, statistic.meaning, result.circular), draft
+        )
+
+
+def _beside_another_network(result: PermDiffnetResult, draft: Draft) -> None:
+    """A test of shapes, where the report's network is another's."""
+    part = draft.part("pairs", supporting=True)
+    if not any(step.role == "jdinac-model" for step in draft.findings.steps):
+        verdict = "Yes." if result.differs else "No evidence that any did."
+        part.answer(
+            "Did any relation change its shape?", verdict, "yes" if result.differs else "no", result.findings
+        )
+    changed = result.edges[result.edges.q_value <= SIGNIFICANT_Q]
+    caption = f"The pairs with q ≤ {SIGNIFICANT_Q}, and each group's Spearman correlation.{_SHAPE}"
+    part.table("shape-edges", "Pairs whose dependence changed", caption, changed, _headings(result))
+    explain_shape_test(len(result.features), result.permutations, draft)
+
+
+def explain_shape_test(features: int, permutations: int, draft: Draft) -> None:
+    draft.methods["shape"] = [
+        ASSOCIATIONS["shape"].methods.format(features=counted(features, "feature")),
+        f"The sum of their squared differences was compared with {counted(permutations, 'permutation')} of "
+        "the group labels, and q-values come from the permutations of all pairs together.",
+    ]
+
+
+def _headings(result: PermDiffnetResult) -> dict[str, str]:
+    groups = {"pcor_case": f"In {result.case}", "pcor_control": f"In {result.control}"}
+    return {**PAIR, **groups, "delta": "Difference", "change": "Change", **TESTED}
+
+
+def _difference(result: PermDiffnetResult) -> str:
+    return (
+        "the root of the sum of their squared differences"
+        if result.of_shape
+        else f"{result.case} minus {result.control}"
     )
 
 

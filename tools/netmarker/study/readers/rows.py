@@ -62,14 +62,17 @@ class Source:
         return f"{self.name}, {'line' if self.worksheet is None else 'row'} {number}"
 
 
-def text_source(path: Path) -> Source:
-    """A delimited text file, in any of the usual encodings and separators."""
+def text_source(path: Path, *, tabs_first: bool = False) -> Source:
+    """A delimited text file, in any of the usual encodings and separators.
+
+    Rows of unequal length leave the separator unclear. With ``tabs_first``, any tab settles it.
+    """
     encoding = text_encoding(path)
     sample = _sample(text_lines(path, encoding))
     # Names hold spaces so often that a space is offered only where nothing else could separate.
     offered = [mark for mark in "\t,;" if mark in sample] or [" "]
     separator = offered[0]
-    if len(offered) > 1:
+    if len(offered) > 1 and not (tabs_first and separator == "\t"):
         from clevercsv import Detector
 
         dialect = Detector().detect(sample, delimiters=offered)

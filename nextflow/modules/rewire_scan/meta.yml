@@ -1,0 +1,60 @@
+# Written by `make generate`. Do not edit.
+name: rewire_scan
+description: Test each feature's change in plain correlation with all the others, at any number of features.
+keywords:
+- differential network
+- biomarker
+- omics
+tools:
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
+input:
+- - &id001
+    meta:
+      type: map
+      description: A map whose id names the study.
+  - matrix:
+      type: file
+      description: 'The measurements: delimited text, xlsx, BIOM or h5ad.'
+  - samples:
+      type: file
+      description: The sample sheet. Not needed where the matrix carries it. Or [].
+  - features:
+      type: file
+      description: Use only these feature ids, one on each line. Or [].
+  - shard:
+      type: string
+      description: Do only part K of N, and write shard-K-of-N.npz. Or [].
+  - merge:
+      type: file
+      description: A shard, or a folder of them, to join into the results. Or [].
+  - options:
+      type: string
+      description: Any other options of rewire-scan, as one line of JSON.
+output:
+  scan:
+  - - *id001
+    - ${prefix}/scan.tsv:
+        type: file
+        description: Each feature's rewiring, p-value, q-value and most changed partners.
+  shard:
+  - - *id001
+    - ${prefix}/shard-*.npz:
+        type: file
+        description: One part of the work.
+  record:
+  - - *id001
+    - ${prefix}/rewire-scan.json:
+        type: file
+        description: The settings, the inputs' digests and the metrics.
+  results:
+  - - *id001
+    - ${prefix}/*:
+        type: file
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.

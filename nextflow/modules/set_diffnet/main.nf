@@ -1,0 +1,77 @@
+// Written by `make generate`. Do not edit.
+process SET_DIFFNET {
+    tag "${meta.id}${shard ? ' ' + shard : ''}"
+    label 'process_medium'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        path(sets, stageAs: 'input/sets/*'),
+        path(regulators, stageAs: 'input/regulators/*'),
+        path(annotations, stageAs: 'input/annotations/*'),
+        val(shard),
+        path(merge, stageAs: 'input/merge/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/sets.tsv"), emit: sets, optional: true
+    tuple val(meta), path("${prefix}/set-edges.tsv"), emit: set_edges, optional: true
+    tuple val(meta), path("${prefix}/shard-*.npz"), emit: shard, optional: true
+    tuple val(meta), path("${prefix}/set-diffnet.json"), emit: record, optional: true
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    def sets_arg = sets ? "--sets ${sets}" : ''
+    def regulators_arg = regulators ? "--regulators ${regulators}" : ''
+    def annotations_arg = annotations ? "--annotations ${annotations}" : ''
+    def shard_arg = shard ? "--shard ${shard}" : ''
+    def merge_arg = merge ? '--merge input/merge' : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    set-diffnet \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        ${sets_arg} \\
+        ${regulators_arg} \\
+        ${annotations_arg} \\
+        ${shard_arg} \\
+        ${merge_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(set-diffnet --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def files = shard ? "shard-${shard.replace('/', '-of-')}.npz" : '{sets.tsv,set-edges.tsv,set-diffnet.json}'
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/${files}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(set-diffnet --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}

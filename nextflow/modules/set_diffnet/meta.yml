@@ -1,0 +1,74 @@
+# Written by `make generate`. Do not edit.
+name: set_diffnet
+description: Test which pathways or regulators are rewired or shifted, or with no file which modules are.
+keywords:
+- differential network
+- biomarker
+- omics
+tools:
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
+input:
+- - &id001
+    meta:
+      type: map
+      description: A map whose id names the study.
+  - matrix:
+      type: file
+      description: 'The measurements: delimited text, xlsx, BIOM or h5ad.'
+  - samples:
+      type: file
+      description: The sample sheet. Not needed where the matrix carries it. Or [].
+  - features:
+      type: file
+      description: Use only these feature ids, one on each line. Or [].
+  - sets:
+      type: file
+      description: 'Pathways or other sets: a GMT file, or a table of set and feature. Or [].'
+  - regulators:
+      type: file
+      description: A table of regulator and target. Or [].
+  - annotations:
+      type: file
+      description: A table of feature ids and the names to show in their place. Or [].
+  - shard:
+      type: string
+      description: Do only part K of N, and write shard-K-of-N.npz. Or [].
+  - merge:
+      type: file
+      description: A shard, or a folder of them, to join into the results. Or [].
+  - options:
+      type: string
+      description: Any other options of set-diffnet, as one line of JSON.
+output:
+  sets:
+  - - *id001
+    - ${prefix}/sets.tsv:
+        type: file
+        description: Each set's rewiring and shift, and the features that lead them.
+  set_edges:
+  - - *id001
+    - ${prefix}/set-edges.tsv:
+        type: file
+        description: The networks of the first sets.
+  shard:
+  - - *id001
+    - ${prefix}/shard-*.npz:
+        type: file
+        description: One part of the work.
+  record:
+  - - *id001
+    - ${prefix}/set-diffnet.json:
+        type: file
+        description: The settings, the inputs' digests and the metrics.
+  results:
+  - - *id001
+    - ${prefix}/*:
+        type: file
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.

@@ -1,0 +1,120 @@
+"""Each feature's change in plain correlation with all the others, with no features x features matrix."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from netmarker.arrays import Floats, Ints
+from netmarker.indeed.engine import ALL_SHARDS, Permuter
+from netmarker.indeed.scores import NullScores, rewiring_table
+from netmarker.indeed.standardise import NetworkData
+from netmarker.parallel import SERIAL, Workers, serial_blas
+from netmarker.settings import Permutation
+from netmarker.solvers.glasso import unit_columns
+from netmarker.study.detection import benjamini_hochberg
+
+PARTNERS = 10
+_COLUMNS_AT_ONCE = 2048
+_PARTNER_ROWS, _BINS = 256, 256
+
+
+def squared_changes(groups: list[Floats]) -> Floats:
+    """Each feature's sum of squared differences between two groups' correlations with it.
+
+    Let U hold both groups' rows, with columns of unit length within each group, and V the same with the
+    control rows negated. The differences are VᵀU, so feature i's sum is V[:, i]ᵀ (U Uᵀ) V[:, i]. That takes
+    time in proportion to the features. With more samples than features, VᵀU itself is the cheaper.
+
+    >>> rows = np.array([[1.0, 1.0], [-1.0, -1.0]])
+    >>> squared_changes([rows, rows * [1, -1]]).round(6).tolist()
+    [4.0, 4.0]
+    """
+    cases, samples, features = len(groups[0]), sum(map(len, groups)), groups[0].shape[1]
+    if features < 3 * samples:
+        case, control = (unit.T @ unit for unit in map(unit_columns, groups))
+        case -= control
+        return np.asarray(np.einsum("ij,ij->i", case, case), dtype=np.float64)
+    blocks = [
+        np.vstack([unit_columns(rows[:, start : start + _COLUMNS_AT_ONCE]) for rows in groups])
+        for start in range(0, features, _COLUMNS_AT_ONCE)
+    ]
+    gram = np.zeros((samples, samples), dtype=groups[0].dtype)
+    for block in blocks:
+        gram += block @ block.T
+    gram[:cases, cases:] *= -1
+    gram[cases:, :cases] *= -1
+    sums = [np.einsum("ij,ij->j", gram @ block, block) for block in blocks]
+    return np.concatenate(sums, dtype=np.float64).clip(min=0)
+
+
+class Scan:
+    """A contrast's features, ready to be set against permutations.
+
+    Examples
+    --------
+    >>> from netmarker.indeed.standardise import network_data
+    >>> from netmarker.settings import Design
+    >>> from netmarker.simulate.scenarios import simulate
+    >>> from netmarker.study.design import contrast
+    >>> data = network_data(contrast(simulate("jdinac-2", 30, 50).train, Design(case="case")))
+    >>> scan = Scan(data, Permutation(99))
+    >>> min(scan.judge(scan.tally())[0].feature[:20])  # F11 to F30 are rewired
+    'F11'
+    """
+
+    def __init__(self, data: NetworkData, settings: Permutation, workers: Workers = SERIAL) -> None:
+        self.data, self._workers = data, workers
+        self.permuter = Permuter(data, settings, workers, np.float32)
+        with serial_blas():
+            self._rewiring = np.sqrt(squared_changes(self.permuter.observed))
+        self.empty = NullScores.empty(len(self._rewiring))
+
+    def tally(self, shard: tuple[int, int] = ALL_SHARDS) -> NullScores:
+        return self.permuter.tally(
+            lambda index, groups: NullScores.of(index, np.sqrt(squared_changes(groups)), self._rewiring),
+            self.empty,
+            "Scanning",
+            shard,
+        )
+
+    def judge(self, total: NullScores) -> tuple[pd.DataFrame, float]:
+        """The features' table, and the p-value of Simes's test that none of them is rewired.
+
+        The sum over all pairs would make a worse global test. It misses a few features among thousands, and
+        its null is so narrow that skewed values alone can pass it.
+        """
+        table = rewiring_table(self.data.features, self._rewiring, total)
+        simes = benjamini_hochberg(table.pop("pooled_p").to_numpy()).min()
+        return table, max(float(simes), 1 / (total.permutations + 1))
+
+    def partners(self) -> tuple[Ints, Floats]:
+        """For each feature, the others whose correlation with it changed most, and those changes."""
+        case, control = (unit_columns(rows).astype(np.float32) for rows in self.permuter.observed)
+        size = case.shape[1]
+        count, signed = min(PARTNERS, size - 1), np.vstack([case, -control])
+        padded = np.pad(np.vstack([case, control]), ((0, 0), (0, -size % _BINS)))
+
+        def block(start: int) -> tuple[Ints, Floats]:
+            own = slice(start, start + _PARTNER_ROWS)
+            changes = signed[:, own].T @ padded
+            np.abs(changes, out=changes)
+            rows = np.arange(len(changes))
+            changes[:, size:] = changes[rows, start + rows] = -1
+            best = _largest(changes, count)
+            return best, np.einsum("si,sij->ij", signed[:, own], padded[:, best]).astype(np.float64)
+
+        places, deltas = zip(
+            *self._workers.map(block, range(0, size, _PARTNER_ROWS), "Partners"), strict=True
+        )
+        return np.vstack(places), np.vstack(deltas)
+
+
+def _largest(values: NDArray[np.floating], count: int) -> Ints:
+    """The places of each row's largest values, in falling order.
+
+    They lie in the ``count`` bins with the largest maxima, so only those bins are sorted.
+    """
+    bins = np.argpartition(-values.reshape(len(values), -1, _BINS).max(axis=1), count, axis=1)[:, :count]
+    places = (np.sort(bins)[:, None] + np.arange(0, values.shape[1], _BINS)[:, None]).reshape(len(values), -1)
+    order = np.argsort(-np.take_along_axis(values, places, axis=1), axis=1, kind="stable")[:, :count]
+    return np.take_along_axis(places, order, axis=1)
