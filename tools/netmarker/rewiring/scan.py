@@ -14,7 +14,7 @@ from netmarker.solvers.glasso import unit_columns
 from netmarker.study.detection import benjamini_hochberg
 
 PARTNERS = 10
-_COLUMNS_AT_ONCE = 2048
+_COLUMNS_AT_ONCE, _BAND = 1024, 48
 _PARTNER_ROWS, _BINS = 256, 256
 
 
@@ -34,17 +34,19 @@ def squared_changes(groups: list[Floats]) -> Floats:
         case, control = (unit.T @ unit for unit in map(unit_columns, groups))
         case -= control
         return np.asarray(np.einsum("ij,ij->i", case, case), dtype=np.float64)
-    blocks = [
-        np.vstack([unit_columns(rows[:, start : start + _COLUMNS_AT_ONCE]) for rows in groups])
-        for start in range(0, features, _COLUMNS_AT_ONCE)
-    ]
-    gram = np.zeros((samples, samples), dtype=groups[0].dtype)
-    for block in blocks:
-        gram += block @ block.T
-    gram[:cases, cases:] *= -1
+    rows, ends = np.empty((samples, features), dtype=groups[0].dtype), np.cumsum(list(map(len, groups)))
+    for own, place in zip(groups, np.split(rows, ends[:-1]), strict=True):
+        unit_columns(own, place)
+    gram = rows @ rows.T
     gram[cases:, :cases] *= -1
-    sums = [np.einsum("ij,ij->j", gram @ block, block) for block in blocks]
-    return np.concatenate(sums, dtype=np.float64).clip(min=0)
+    # The form is symmetric, so its lower triangle, doubled, gives the same for about half of the work.
+    gram = np.tril(gram) + np.tril(gram, -1)
+    sums, bands = np.zeros(features), [(start, start + _BAND) for start in range(0, samples, _BAND)]
+    for first in range(0, features, _COLUMNS_AT_ONCE):
+        block = rows[:, (columns := slice(first, first + _COLUMNS_AT_ONCE))]
+        for start, end in bands:
+            sums[columns] += np.einsum("ij,ij->j", gram[start:end, :end] @ block[:end], block[start:end])
+    return sums.clip(min=0)
 
 
 class Scan:
@@ -112,9 +114,11 @@ class Scan:
 def _largest(values: NDArray[np.floating], count: int) -> Ints:
     """The places of each row's largest values, in falling order.
 
-    They lie in the ``count`` bins with the largest maxima, so only those bins are sorted.
+    They lie in the ``count`` bins with the largest maxima, so only those bins are searched.
     """
     bins = np.argpartition(-values.reshape(len(values), -1, _BINS).max(axis=1), count, axis=1)[:, :count]
     places = (np.sort(bins)[:, None] + np.arange(0, values.shape[1], _BINS)[:, None]).reshape(len(values), -1)
-    order = np.argsort(-np.take_along_axis(values, places, axis=1), axis=1, kind="stable")[:, :count]
+    kept = np.argpartition(-np.take_along_axis(values, places, axis=1), count - 1, axis=1)[:, :count]
+    places = np.take_along_axis(places, np.sort(kept), axis=1)
+    order = np.argsort(-np.take_along_axis(values, places, axis=1), axis=1, kind="stable")
     return np.take_along_axis(places, order, axis=1)

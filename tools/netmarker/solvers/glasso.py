@@ -51,10 +51,10 @@ class GlassoFit:
         return -2 * float(np.log(factor.diagonal(), dtype=np.float64).sum())
 
 
-def unit_columns(rows: Floats) -> Floats:
+def unit_columns(rows: Floats, out: Floats | None = None) -> Floats:
     """The columns at unit length. One of zeros stays so."""
     length = np.sqrt(np.einsum("ij,ij->j", rows, rows))
-    return np.asarray(rows / np.where(length > 1e-10, length, np.inf))
+    return np.asarray(np.divide(rows, np.where(length > 1e-10, length, np.inf), out=out))
 
 
 def correlation(rows: Floats) -> Floats:
