@@ -87,7 +87,9 @@ def sets_in_r(
     script = Path(__file__).with_name("sets_baseline.R")
     seconds = [float(measure(given.rscript_fast, script, scratch, each, 3).output) for each in (1e-2, 1e-4)]
     networks, theirs = SetNetworks(sets, penalties), np.loadtxt(scratch / "observed.txt")
-    error = np.median(np.abs(networks.scores(networks.squares(groups))[0] ** 2 - theirs) / (theirs + 1e-9))
+    error = np.median(
+        np.abs(networks.scores(networks.squares(groups, data.weights))[0] ** 2 - theirs) / (theirs + 1e-9)
+    )
     return len(sets), seconds[::-1], error
 
 

@@ -45,6 +45,9 @@ def write_results(scratch: Path) -> None:
     run("de-test", *study, "--out", scratch / "de")
     run("perm-diffnet", *study, "--lambda", 0.2, "--permutations", 200, "--out", scratch)
     shutil.make_archive(str(FOLDER / "de-test"), "zip", scratch / "de")
+    second = ("--matrix", FOLDER / "test-matrix.tsv", "--samples", FOLDER / "test-samples.csv", *study[4:])
+    run("de-test", *second, "--out", scratch / "second")
+    shutil.make_archive(str(FOLDER / "test-de-test"), "zip", scratch / "second")
     for name in ("de/de.tsv", "edges.tsv", "perm-diffnet.json"):
         shutil.copy(scratch / name, FOLDER)
 

@@ -36,6 +36,9 @@ MODULES = {
     "diffnet_simulate": Module("diffnet-simulate", "process_single"),
     "de_test": Module("de-test", "process_single", ("test_matrix", "test_samples")),
     "de_test_cohorts": Module("de-test", "process_single"),
+    "perm_diffnet": Module("perm-diffnet", without=("test_matrix", "test_samples", "expect")),
+    "perm_diffnet_cohorts": Module("perm-diffnet"),
+    "cohort_meta": Module("cohort-meta", "process_single"),
     "l1_classify": Module(
         "l1-classify", channels={"classifier-comparison": "comparison", "pair-network": "network"}
     ),
@@ -51,7 +54,7 @@ def channels(module: Module, command: Command) -> dict[str, Output]:
     found = {}
     for output in command.outputs:
         stem = Path(output.name).stem
-        if not set(output.needs.split()) & set(module.without):
+        if not set(re.split("[ |]", output.needs)) & set(module.without):
             found[module.channels.get(stem, stem.replace("-", "_"))] = output._replace(
                 unless=output.unless or sharded
             )

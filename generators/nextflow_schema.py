@@ -41,7 +41,7 @@ PIPELINE = {
     },
     "help": {"type": "boolean", "description": "Show the parameters and stop."},
 }
-SET_BY_PIPELINE = {"out", "threads", "quiet", "force", "no_report"}
+SET_BY_PIPELINE = {"out", "threads", "quiet", "force", "no_report", "contrasts"}
 
 
 def describe(option: Option) -> dict[str, Any]:
@@ -58,7 +58,7 @@ def describe(option: Option) -> dict[str, Any]:
         entry["type"] = "integer" if isinstance(kind, click.IntRange) else "number"
         entry["exclusiveMinimum" if kind.min_open else "minimum"] = kind.min
         entry["exclusiveMaximum" if kind.max_open else "maximum"] = kind.max
-    elif isinstance(kind, CommaList):
+    elif isinstance(kind, CommaList) or option.multiple:
         entry["type"] = ["string", "array"]
     entry["default"] = None if kind is click.BOOL or option.default == () else option.default
     takers = [

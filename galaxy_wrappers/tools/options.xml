@@ -5,6 +5,11 @@
             <yield />
         </param>
     </xml>
+    <xml name="--all-groups" token_label="Make one test across three or more levels of the group column" token_help="">
+        <param argument="--all-groups" type="boolean" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
     <xml name="--annotations" token_label="Table of feature ids and names" token_help="" token_optional="true">
         <param argument="--annotations" type="data" optional="@OPTIONAL@" format="@TABLE_FORMATS@" label="@LABEL@" help="@HELP@">
             <yield />
@@ -86,6 +91,13 @@
             <yield />
         </param>
     </xml>
+    <xml name="--effect" token_label="Pool each feature's effects in its standard deviations, or as they are if all cohorts share a scale" token_help="" token_optional="false">
+        <param argument="--effect" type="select" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <option value="standardised" selected="true">Standardised</option>
+            <option value="raw">Raw</option>
+            <yield />
+        </param>
+    </xml>
     <xml name="--event" token_label="Column that says whether the event happened" token_help="" token_optional="true">
         <param argument="--event" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
@@ -94,6 +106,23 @@
     </xml>
     <xml name="--event-level" token_label="Its value for an event" token_help="Not needed if that is 1, yes, dead or the like." token_optional="true">
         <param argument="--event-level" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
+    <xml name="--exclude" token_label="Leave out the samples with this level" token_help="Repeatable." token_optional="true">
+        <param argument="--exclude" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
+    <xml name="--expect" token_label="Another cohort's edges.tsv, to test whether its rewiring recurs here" token_help="" token_optional="true">
+        <param argument="--expect" type="data" optional="@OPTIONAL@" format="@TABLE_FORMATS@" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--exposure" token_label="A column of numbers, such as age or dose, in place of groups" token_help="" token_optional="true">
+        <param argument="--exposure" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
             <yield />
         </param>
@@ -290,6 +319,12 @@
         <param argument="--null" type="select" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <option value="labels">The group labels</option>
             <option value="within-group">Each feature within its group (the paper's way; it calls too many edges)</option>
+            <yield />
+        </param>
+    </xml>
+    <xml name="--only" token_label="Use only the samples with this level" token_help="Repeatable." token_optional="true">
+        <param argument="--only" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
             <yield />
         </param>
     </xml>
@@ -544,24 +579,83 @@
             <yield />
         </param>
     </xml>
-    <xml name="more_omics_prep" />
-    <xml name="more_de_test" />
+    <xml name="more_omics_prep">
+        <section name="more" title="More options">
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+        </section>
+    </xml>
+    <xml name="more_de_test">
+        <section name="more" title="More options">
+            <expand macro="--all-groups" />
+            <expand macro="--exposure" />
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+        </section>
+    </xml>
     <xml name="more_glasso_fit">
         <section name="more" title="More options">
+            <expand macro="--all-groups" />
+            <expand macro="--exposure" />
+            <expand macro="--only" />
+            <expand macro="--exclude" />
             <expand macro="--network-features" />
         </section>
     </xml>
     <xml name="more_perm_diffnet">
         <section name="more" title="More options">
+            <expand macro="--all-groups" />
+            <expand macro="--exposure" />
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+            <expand macro="--test-matrix" />
+            <expand macro="--test-samples" />
+            <expand macro="--test-scale" />
+            <expand macro="--expect" />
             <expand macro="--network-features" />
         </section>
     </xml>
-    <xml name="more_rewire_scan" />
-    <xml name="more_set_diffnet" />
+    <xml name="more_rewire_scan">
+        <section name="more" title="More options">
+            <expand macro="--all-groups" />
+            <expand macro="--exposure" />
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+        </section>
+    </xml>
+    <xml name="more_set_diffnet">
+        <section name="more" title="More options">
+            <expand macro="--all-groups" />
+            <expand macro="--exposure" />
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+            <expand macro="--test-matrix" />
+            <expand macro="--test-samples" />
+            <expand macro="--test-scale" />
+        </section>
+    </xml>
     <xml name="more_activity_score" />
-    <xml name="more_kde_pairs" />
-    <xml name="more_l1_classify" />
-    <xml name="more_survival_eval" />
+    <xml name="more_kde_pairs">
+        <section name="more" title="More options">
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+        </section>
+    </xml>
+    <xml name="more_l1_classify">
+        <section name="more" title="More options">
+            <expand macro="--all-groups" />
+            <expand macro="--exposure" />
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+        </section>
+    </xml>
+    <xml name="more_survival_eval">
+        <section name="more" title="More options">
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+        </section>
+    </xml>
+    <xml name="more_cohort_meta" />
     <xml name="more_diffnet_report" />
     <xml name="more_diffnet_simulate" />
 </macros>

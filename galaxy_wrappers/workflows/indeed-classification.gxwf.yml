@@ -102,6 +102,7 @@ steps:
       adjustment|batch: Batch column
       top_variable: Most variable features
     state:
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
       as_published: false
       groups: {groups_selector: column}
       testing: {test: null, max_q: 0.05, min_selected: null}
@@ -133,7 +134,7 @@ steps:
       adjustment|batch: Batch column
       top_variable: Most variable features
     state:
-      more: {"network_features": null}
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "network_features": null}
       as_published: false
       groups: {groups_selector: column}
       penalty: {lambda: null, separate_lambdas: false, seed: 1}
@@ -162,7 +163,7 @@ steps:
       network|fit: Fit the networks/fit
       permutations: Permutations
     state:
-      more: {"network_features": null}
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "test_matrix": null, "test_samples": null, "test_scale": null, "expect": null, "network_features": null}
       as_published: false
       groups: {groups_selector: column}
       network: {network_selector: fit}
@@ -215,6 +216,7 @@ steps:
       task|terms|ranking: Rank the features/ranking
       task|terms|top: Top features
     state:
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
       task:
         task_selector: fit
         as_published: false

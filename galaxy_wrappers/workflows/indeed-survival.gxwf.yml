@@ -100,6 +100,7 @@ steps:
       adjustment|pair: Subject column
       adjustment|batch: Batch column
     state:
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
@@ -133,7 +134,7 @@ steps:
       adjustment|batch: Batch column
       preparation|features: Test each feature/selected
     state:
-      more: {"network_features": null}
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "network_features": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
@@ -164,7 +165,7 @@ steps:
       network|fit: Fit the networks/fit
       permutations: Permutations
     state:
-      more: {"network_features": null}
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "test_matrix": null, "test_samples": null, "test_scale": null, "expect": null, "network_features": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
@@ -217,6 +218,7 @@ steps:
       task|terms|ranking: Rank the features/ranking
       task|terms|top: Top features
     state:
+      more: {"only": null, "exclude": null}
       task:
         task_selector: fit
         as_published: false

@@ -100,6 +100,7 @@ steps:
       test_cohort|test_samples: Test sample sheet
       dependence_only: Relations only
     state:
+      more: {"only": null, "exclude": null}
       as_published: false
       groups: {groups_selector: column}
       estimation: {splits: 20, max_pairs: null, pairs: null, bandwidth: null, pseudo_count: null, write_features: false, seed: 1}
@@ -134,6 +135,7 @@ steps:
       task|test_cohort|test_samples: Test sample sheet
       task|terms|densities: Estimate pair densities/densities
     state:
+      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
       task:
         task_selector: fit
         as_published: false

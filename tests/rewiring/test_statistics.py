@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import rankdata
 
 from netmarker.indeed import scores
-from netmarker.indeed.networks import fit_network
+from netmarker.indeed.networks import fit_together
 from netmarker.indeed.permutation import PermutationTest
 from netmarker.indeed.scores import NullScores, against_permutations
 from netmarker.indeed.standardise import network_data
@@ -93,15 +93,12 @@ def test_a_sets_score_is_that_of_its_own_networks(sizes, samples, hub):
         FeatureSet("", "regulator" if hub else "set", rng.choice(80, size, replace=False)) for size in sizes
     ]
     networks = SetNetworks(sets, np.full((len(sets), 2), [0.3, 0.2]))
-    found = networks.scores(networks.squares(groups))
+    found = networks.scores(networks.squares(groups, np.full(2, 2.0)))
     for index, each in enumerate(sets):
         for row, association in enumerate(("partial", "pearson")):
-            case, control = (
-                fit_network(rows[:, each.members], penalty, association)
-                for rows, penalty in zip(groups, (0.3, 0.2), strict=True)
-            )
-            delta = case - control
-            counted = delta.weights[delta.keys < len(each.members)] if hub else delta.weights
+            both = fit_together([rows[:, each.members] for rows in groups], (0.3, 0.2), association)
+            delta = np.subtract(*both.weights[:, 0])
+            counted = delta[both.keys < len(each.members)] if hub else delta
             tolerance = {"abs": 1e-5} if row else {"rel": 0.03, "abs": 0.01}
             assert found[row, index] == pytest.approx(np.linalg.norm(counted), **tolerance)
 

@@ -41,11 +41,23 @@ COMBINATIONS = [
     Combination(
         "y_randomise",
         "--y-randomise needs samples to score on: give a test cohort, or --cv 5.",
-        ("cv", "test_matrix"),
+        ("cv", "cv_by", "test_matrix"),
     ),
     Combination("absent_as_zero", "--absent-as-zero is for new samples, and needs --model.", ("model",)),
     *_at_most_one("model", "ranking", "densities", "products"),
     *_at_most_one("fit", "lambdas"),
+    *_at_most_one("cv_by", "cv"),
+    *_at_most_one("cv_by", "test_matrix"),
+    *_at_most_one("expect", "test_matrix"),
+    *(
+        rule
+        for design in ("all_groups", "exposure")
+        for other in ("case", "control", "time", "densities", "products", "contrasts")
+        for rule in _at_most_one(design, other)
+    ),
+    *_at_most_one("all_groups", "exposure"),
+    *_at_most_one("exposure", "group"),
+    *(rule for other in ("group", "case", "control", "horizon") for rule in _at_most_one("contrasts", other)),
     *_at_most_one("no_sets", "sets"),
     *_at_most_one("no_sets", "regulators"),
     *_at_most_one("shard", "merge"),

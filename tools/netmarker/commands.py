@@ -14,7 +14,10 @@ from netmarker.settings import OPTIONS
 
 
 class Output(NamedTuple):
-    """A file that is written if all the options in ``needs`` are given, and none of those in ``unless``."""
+    """A file that is written if all the options in ``needs`` are given, and none of those in ``unless``.
+
+    Of options that a bar joins, one will do.
+    """
 
     name: str
     about: str
@@ -22,7 +25,8 @@ class Output(NamedTuple):
     unless: str = ""
 
     def is_written(self, given: Mapping[str, Any]) -> bool:
-        return all(map(given.get, self.needs.split())) and not any(map(given.get, self.unless.split()))
+        met = all(any(map(given.get, need.split("|"))) for need in self.needs.split())
+        return met and not any(map(given.get, self.unless.split()))
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,14 @@ def takes(*parts: str | Option | type[Settings], without: str = "") -> dict[str,
 
 STUDY = ("matrix samples features", s.Design, s.Recipe, s.Layout)
 COHORTS = (*STUDY, "test_matrix test_samples test_scale")
-_CHAIN = (*COHORTS, s.Repeats, "as_published annotations label no_report")
+_CONTRASTS = replace(
+    OPTIONS["contrasts"],
+    required=False,
+    section="Study",
+    help="A sheet of comparisons, each run into a folder of its own. See netmarker contrasts.",
+)
+_CHAIN = (*COHORTS, _CONTRASTS, s.Repeats, "as_published annotations label no_report")
+_TWO_GROUPS = "all_groups exposure"
 _NETWORK_FEATURES = replace(OPTIONS["network_features"], default="all")
 _TRANSFORM = OPTIONS["transform"]
 assert isinstance(_TRANSFORM.kind, OneOf)
@@ -74,12 +85,18 @@ _STUDY = [
     Output("samples.tsv", "The sample sheet."),
 ]
 
+_REPLICATION = [
+    Output("edge-replication.tsv", "The first cohort's edges, tested in the second.", "expect|test_matrix"),
+    Output("feature-replication.tsv", "Whether each feature is rewired alike there.", "expect|test_matrix"),
+]
+
 _COMMANDS = [
     Command(
         "indeed",
         "Run all of INDEED: tests, networks, permutations, the scan, sets, ranking, validation and the "
-        "report.\n\nGive --case for two groups, or --time, --event and --horizon for survival. An "
-        "interrupted run goes on from its finished parts when it is started again with the same options.",
+        "report.\n\nGive --case for two groups, --all-groups for more, --exposure for a quantity, or --time, "
+        "--event and --horizon for survival. An interrupted run goes on from its finished parts when it is "
+        "started again with the same options.",
         takes(
             *_CHAIN,
             s.Expression,
@@ -101,7 +118,9 @@ _COMMANDS = [
         "Run all of JDINAC: pair densities, the ensemble of classifiers, the network, its test and the "
         "report.\n\nGive --case for two groups, or --time, --event and --horizon for two risk groups. An "
         "interrupted run goes on from its finished parts when it is started again with the same options.",
-        takes(*_CHAIN, s.Kernel, "pairs write_features", s.Selection, s.Verdict, s.Shape),
+        takes(
+            *_CHAIN, s.Kernel, "pairs write_features", s.Selection, s.Verdict, s.Shape, without=_TWO_GROUPS
+        ),
         [_DROPPED],
         executable=False,
         layer="chains",
@@ -112,7 +131,7 @@ _COMMANDS = [
         "Repeat --matrix and --test-matrix to join layers. Filters work on each layer apart.",
         takes(
             replace(OPTIONS["matrix"], multiple=True),
-            "samples features names group time event event_level horizon",
+            "samples features names group time event event_level horizon only exclude",
             replace(OPTIONS["test_matrix"], multiple=True),
             "test_samples",
             replace(
@@ -156,11 +175,13 @@ _COMMANDS = [
     Command(
         "perm-diffnet",
         "Test by permutation which edges and features are rewired, and whether the networks differ at all."
-        "\n\nThe global p-value is global_p in the record.",
-        takes(*STUDY, "fit lambdas", s.Permutation, _NETWORK_FEATURES, "max_edge_p shard merge"),
+        "\n\nThe global p-value is global_p in the record. With --expect or a test cohort, recurrence says "
+        "whether the pattern of change recurs.",
+        takes(*COHORTS, "fit lambdas expect", s.Permutation, _NETWORK_FEATURES, "max_edge_p shard merge"),
         [
             Output("edges.tsv", "The edges, with their differences, p-values and q-values."),
             Output("rewiring.tsv", "How far each feature's edges changed, with its p-value and q-value."),
+            *_REPLICATION,
         ],
     ),
     Command(
@@ -174,10 +195,15 @@ _COMMANDS = [
         "set-diffnet",
         "Test which pathways or regulators are rewired or shifted, or with no file which modules are.\n\n"
         "Each set gets networks of its own. Without --lambda, their penalty follows from the set's size.",
-        takes(*STUDY, "sets regulators", s.Sets, "annotations label lambdas permutations seed shard merge"),
+        takes(*COHORTS, "sets regulators", s.Sets, "annotations label lambdas permutations seed shard merge"),
         [
             Output("sets.tsv", "Each set's rewiring and shift, and the features that lead them."),
             Output("set-edges.tsv", "The networks of the first sets."),
+            Output(
+                "set-replication.tsv",
+                "The rewired sets, tested again in the test cohort.",
+                needs="test_matrix",
+            ),
         ],
     ),
     Command(
@@ -194,7 +220,7 @@ _COMMANDS = [
         "kde-pairs",
         "Estimate each group's joint density of feature pairs on random halves, and score the pairs.\n\n"
         "A test cohort is optional. It limits the pairs to the features that it has.",
-        takes(*COHORTS, s.Kernel, "pairs write_features as_published"),
+        takes(*COHORTS, s.Kernel, "pairs write_features as_published", without=_TWO_GROUPS),
         [
             Output("densities.npz", "The densities, from which l1-classify fits the ensemble."),
             Output("pairs.tsv", "The pairs' scores."),
@@ -204,7 +230,8 @@ _COMMANDS = [
     ),
     Command(
         "l1-classify",
-        "Fit an L1 logistic classifier and judge it on an independent cohort, or apply a saved one.",
+        "Fit an L1 logistic classifier and judge it on an independent cohort, or apply a saved one.\n\n"
+        "With --all-groups it fits one for each group against the rest, and with --exposure a linear model.",
         takes(
             *COHORTS,
             "ranking densities products model absent_as_zero as_published shard merge",
@@ -235,13 +262,33 @@ _COMMANDS = [
             *COHORTS,
             "ranking model absent_as_zero as_published",
             s.Validation,
-            without="group case control horizon cutoff",
+            without=f"group case control horizon cutoff {_TWO_GROUPS}",
         ),
         [
             Output("cox-model.npz", "The model, for new patients.", unless="model"),
             Output("cox.tsv", "The model's terms and hazard ratios."),
             Output("risk.tsv", "Each patient's risk score and risk group."),
             Output("survival-comparison.tsv", "Each ranking's concordance.", "test_matrix", "model"),
+        ],
+    ),
+    Command(
+        "cohort-meta",
+        "Join several cohorts' results, with no need of their samples.\n\n"
+        "Features get random-effects estimates. The evidence for edges, rewired features and sets is "
+        "combined. diffnet-report draws the forest plots.",
+        takes(
+            replace(OPTIONS["results"], help="The folder of one cohort's results. Give it for each cohort."),
+            replace(
+                OPTIONS["names"], section="Inputs", help="A name for each folder. Default: the folder's own."
+            ),
+            s.Pooling,
+        ),
+        [
+            Output("meta-features.tsv", "Each feature's pooled effect, with its interval and heterogeneity."),
+            Output("cohort-effects.tsv", "Each cohort's effects and standard errors, as they were pooled."),
+            Output("meta-edges.tsv", "The combined evidence for each edge."),
+            Output("meta-rewiring.tsv", "The combined evidence that each feature is rewired."),
+            Output("meta-sets.tsv", "The combined evidence that each set or regulator is rewired."),
         ],
     ),
     Command(

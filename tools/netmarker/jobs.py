@@ -11,21 +11,26 @@ from netmarker.commands import COMMANDS
 from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import Permutation
 
-RECORDS = [*COMMANDS, "cv", "y-randomise"]
+RECORDS = [*COMMANDS, "cv", "y-randomise", "stability"]
 MODEL_TITLES = {
     "logistic-model": "L1 logistic model",
+    "multiclass-model": "L1 model of all groups",
+    "linear-model": "L1 linear model",
     "cox-model": "L1 Cox model",
     "jdinac-model": "JDINAC classifier",
     "products-model": "Model on products of features",
     "saved-logistic-model": "Saved logistic model",
     "saved-cox-model": "Saved Cox model",
+    "saved-multiclass-model": "Saved model of all groups",
+    "saved-linear-model": "Saved linear model",
     "saved-jdinac-model": "Saved JDINAC classifier",
     "saved-products-model": "Saved model on products",
 }
+_REPEATS = {"cv": ("cv", "cv_by"), "y-randomise": ("y_randomise",), "stability": ("resamples",)}
 _FIGURES = {
     "indeed": "network network-penalty global-test edge-evidence activity ranking-overlap volcano *-model-* "
-    "shift-rewiring shift-scan *-ranking *-networks",
-    "jdinac": "pair-network pair-weights pair-evidence jdinac-model-roc",
+    "shift-rewiring shift-scan *-ranking *-networks recurrence",
+    "jdinac": "pair-network pair-weights pair-evidence jdinac-model-roc shape-recurrence",
 }
 
 
@@ -51,6 +56,8 @@ def shard_file(number: int, count: int) -> str:
 def job_of(name: str, given: Mapping[str, Any]) -> Job:
     if given.get("shard"):
         return Job((name,), (shard_file(*given["shard"]),))
+    if name in _FIGURES and given.get("contrasts"):
+        return Job(("contrasts",), ("contrasts.json",))
     files = (f"{name}.json", *(each.name for each in COMMANDS[name].outputs if each.is_written(given)))
     return Job(_roles(name, given), files) + (_chain_job(name, given) if name in _FIGURES else Job())
 
@@ -63,8 +70,9 @@ def _roles(name: str, given: Mapping[str, Any]) -> tuple[str, ...]:
     if name != "l1-classify":
         return (name,)
     if given.get("model"):
-        return "saved-logistic-model", "saved-jdinac-model", "saved-products-model"
-    kind = "jdinac" if given.get("densities") else "products" if given.get("products") else "logistic"
+        return tuple(role for role in MODEL_TITLES if role.startswith("saved-") and "cox" not in role)
+    kinds = {"densities": "jdinac", "products": "products", "all_groups": "multiclass", "exposure": "linear"}
+    kind = next((kind for option, kind in kinds.items() if given.get(option)), "logistic")
     return (f"{kind}-model",)
 
 
@@ -80,15 +88,25 @@ def _chain_job(name: str, given: Mapping[str, Any]) -> Job:
             for step, off in (("rewire-scan", "no_scan"), ("set-diffnet", "no_sets"))
             if not given.get(off)
         ]
-        job = Job(("glasso-fit", "rewire-scan", "set-diffnet", "logistic-model", "cox-model"))
+        job = Job(
+            (
+                "glasso-fit",
+                "rewire-scan",
+                "set-diffnet",
+                "logistic-model",
+                "multiclass-model",
+                "linear-model",
+                "cox-model",
+            )
+        )
         given = {**given, "test_pvalues": given.get("test_matrix")}
     else:
         steps, given = ["kde-pairs", "l1-classify"], {**given, "densities": True, "shape_test": True}
         steps += ["perm-diffnet"] if given.get("shape_permutations") != 0 else []
         job = Job(("shape-test",), ("chance-edges.tsv",) if given.get("y_randomise") else ())
-    repeats = [each for each in ("cv", "y-randomise") if given.get(each.replace("-", "_"))]
-    roles = (repeat_role(name, "cv"), repeat_role(name, "y-randomise"), "diffnet-report")
-    files = [f"{each}.json" for each in repeats]
+    repeats = [each for each, options in _REPEATS.items() if any(map(given.get, options))]
+    roles = (*(repeat_role(name, each) for each in _REPEATS), "diffnet-report")
+    files = [*(f"{each}.json" for each in repeats), *(["*stability.tsv"] if "stability" in repeats else [])]
     if not given.get("no_report"):
         figures = [*_FIGURES[name].split(), *(repeat_role(name, each) for each in repeats)]
         files += [f"figures/{figure}.{kind}" for figure in figures for kind in ("svg", "png")]

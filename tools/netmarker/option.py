@@ -96,6 +96,13 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """A value from Python as the command line would give it."""
+        if self.multiple and isinstance(self.kind, Text):
+            several = isinstance(value, list | tuple | set)
+            texts = tuple(
+                dict.fromkeys(map(replace(self, multiple=False).checked, value if several else [value]))
+            )
+            # An option that is mostly given once keeps a lone value as it is.
+            return texts if len(texts) > 1 or self.default == () else next(iter(texts), None)
         is_scalar = getattr(value, "ndim", None) == 0
         listed = isinstance(self.kind, CommaList) and hasattr(value, "__iter__") and not is_scalar
         if isinstance(self.kind, Text) and not isinstance(value, str):

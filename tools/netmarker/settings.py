@@ -28,6 +28,7 @@ SIGNIFICANT_Q = 0.1
 WHOLE_NETWORK, NARROWED_NETWORK = 2000, 500
 
 COLUMN, LEVEL, NAME = Text("COLUMN"), Text("LEVEL"), Text("NAME")
+CONDITION = Text("COLUMN=LEVEL")
 COUNT, SHARE, POSITIVE = IntRange(min=1), Number(0, 1), Number(0, min_open=True)
 
 # Settings that several classes have.
@@ -91,8 +92,12 @@ class Design(Settings):
 
     section = "Study"
     group: str = setting("group", "The column that holds the groups.", COLUMN)
-    case: str | None = setting(None, "The level of the case group.", LEVEL)
-    control: str | None = setting(None, "The level of the control group, if there are more than two.", LEVEL)
+    case: str | tuple[str, ...] | None = setting(
+        None, "The level of the case group. Repeat it to pool levels.", LEVEL, multiple=True
+    )
+    control: str | tuple[str, ...] | None = setting(
+        None, "The level of the control group, if there are more than two. Repeatable.", LEVEL, multiple=True
+    )
     covariates: tuple[str, ...] = setting((), "Numeric or categorical columns to adjust for.", CommaList())
     pair: str | None = setting(None, "The column of subjects, if some have several samples.", COLUMN)
     time: str | None = setting(None, "The column of times to the event or to censoring.", COLUMN)
@@ -102,6 +107,29 @@ class Design(Settings):
         None, "Make the groups high_risk (an event by this time) and low_risk (followed past it).", POSITIVE
     )
     batch: str | None = setting(None, "The column of batches. They are taken out, and never predict.", COLUMN)
+    all_groups: bool = setting(False, "Make one test across three or more levels of the group column.")
+    exposure: str | None = setting(
+        None, "A column of numbers, such as age or dose, in place of groups.", COLUMN
+    )
+    only: tuple[str, ...] = setting(
+        (), "Use only the samples with this level. Repeatable.", CONDITION, multiple=True
+    )
+    exclude: tuple[str, ...] = setting(
+        (), "Leave out the samples with this level. Repeatable.", CONDITION, multiple=True
+    )
+
+    @property
+    def cases(self) -> tuple[str, ...]:
+        return (self.case,) if isinstance(self.case, str) else self.case or ()
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        return (self.control,) if isinstance(self.control, str) else self.control or ()
+
+    @property
+    def group_names(self) -> tuple[str, str]:
+        """What the case and the control group are called, or '' where no level was named."""
+        return " + ".join(sorted(self.cases)), " + ".join(sorted(self.controls))
 
 
 @dataclass(frozen=True)
@@ -267,17 +295,22 @@ class Validation(Settings):
 
 @dataclass(frozen=True)
 class Repeats(Settings):
-    """Repeats of a whole chain: inside folds, and on shuffled outcomes."""
+    """Repeats of a whole chain: inside folds, on shuffled outcomes, and on subsamples."""
 
     section = "Repeats"
     cv: int | None = setting(None, "With no test cohort, repeat the chain in so many folds.", IntRange(min=2))
     y_randomise: int = setting(0, "Repeat the whole chain this often on shuffled outcomes.", IntRange(min=0))
     seed: int = _seed()
+    cv_by: str | None = setting(None, "Leave out each level of this column in turn, such as a site.", COLUMN)
+    resamples: int = setting(
+        0,
+        "Repeat the chain on so many random halves of the subjects, to see what comes back.",
+        IntRange(min=0),
+    )
 
     @property
-    def runs(self) -> int:
-        """How often the chain runs in all."""
-        return 1 + (self.cv or 0) + self.y_randomise * (self.cv or 1)
+    def in_folds(self) -> bool:
+        return bool(self.cv or self.cv_by)
 
 
 @dataclass(frozen=True)
@@ -340,6 +373,19 @@ class Shape(Settings):
 
 
 @dataclass(frozen=True)
+class Pooling(Settings):
+    """How several cohorts' results are joined."""
+
+    section = "Joining"
+    effect: str = setting(
+        "standardised",
+        "Pool each feature's effects in its standard deviations, or as they are if all cohorts share a "
+        "scale.",
+        OneOf("standardised raw"),
+    )
+
+
+@dataclass(frozen=True)
 class Scenario(Settings):
     """A simulated study."""
 
@@ -371,6 +417,9 @@ _OTHERS = {
     },
     "Inputs": {
         "fit": _file("glasso-fit.json, for its penalties.", made_as="glasso-fit.json"),
+        "expect": _file(
+            "Another cohort's edges.tsv, to test whether its rewiring recurs here.", made_as="edges.tsv"
+        ),
         "edges": _file("edges.tsv from perm-diffnet.", required=True, made_as="edges.tsv"),
         "diffnet": _file("perm-diffnet.json. Default: the one beside --edges.", made_as="perm-diffnet.json"),
         "pvalues": _file("de.tsv, or a DESeq2, limma or edgeR table.", required=True, made_as="de.tsv"),

@@ -9,6 +9,8 @@ process SET_DIFFNET {
         path(matrix, stageAs: 'input/matrix/*'),
         path(samples, stageAs: 'input/samples/*'),
         path(features, stageAs: 'input/features/*'),
+        path(test_matrix, stageAs: 'input/test_matrix/*'),
+        path(test_samples, stageAs: 'input/test_samples/*'),
         path(sets, stageAs: 'input/sets/*'),
         path(regulators, stageAs: 'input/regulators/*'),
         path(annotations, stageAs: 'input/annotations/*'),
@@ -19,6 +21,7 @@ process SET_DIFFNET {
     output:
     tuple val(meta), path("${prefix}/sets.tsv"), emit: sets, optional: true
     tuple val(meta), path("${prefix}/set-edges.tsv"), emit: set_edges, optional: true
+    tuple val(meta), path("${prefix}/set-replication.tsv"), emit: set_replication, optional: true
     tuple val(meta), path("${prefix}/shard-*.npz"), emit: shard, optional: true
     tuple val(meta), path("${prefix}/set-diffnet.json"), emit: record, optional: true
     tuple val(meta), path("${prefix}/*"), emit: results
@@ -32,6 +35,8 @@ process SET_DIFFNET {
     def args = task.ext.args ?: ''
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
+    def test_matrix_arg = test_matrix ? "--test-matrix ${test_matrix}" : ''
+    def test_samples_arg = test_samples ? "--test-samples ${test_samples}" : ''
     def sets_arg = sets ? "--sets ${sets}" : ''
     def regulators_arg = regulators ? "--regulators ${regulators}" : ''
     def annotations_arg = annotations ? "--annotations ${annotations}" : ''
@@ -46,6 +51,8 @@ process SET_DIFFNET {
         --matrix ${matrix} \\
         ${samples_arg} \\
         ${features_arg} \\
+        ${test_matrix_arg} \\
+        ${test_samples_arg} \\
         ${sets_arg} \\
         ${regulators_arg} \\
         ${annotations_arg} \\

@@ -24,6 +24,12 @@ input:
   - features:
       type: file
       description: Use only these feature ids, one on each line. Or [].
+  - test_matrix:
+      type: file
+      description: The measurements of an independent cohort. Or [].
+  - test_samples:
+      type: file
+      description: The test cohort's sample sheet. Or [].
   - sets:
       type: file
       description: 'Pathways or other sets: a GMT file, or a table of set and feature. Or [].'
@@ -53,6 +59,11 @@ output:
     - ${prefix}/set-edges.tsv:
         type: file
         description: The networks of the first sets.
+  set_replication:
+  - - *id001
+    - ${prefix}/set-replication.tsv:
+        type: file
+        description: The rewired sets, tested again in the test cohort.
   shard:
   - - *id001
     - ${prefix}/shard-*.npz:

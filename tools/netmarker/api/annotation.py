@@ -43,7 +43,7 @@ def annotate(data: Any, steps: tuple[Result, ...], key: str) -> None:
 
     columns: dict[str, pd.Series] = {}
     for name, wanted in _OF_FEATURES.items():
-        if (table := tables.get(name)) is not None:
+        if (table := tables.get(name)) is not None and "group" not in table:
             table = table[table.kind == "feature"] if "kind" in table else table
             columns |= {
                 f"{key}_{each}": table.set_index("feature")[each].reindex(ids).astype(float)

@@ -44,21 +44,22 @@ def load(*folders: str | Path) -> Analysis:
     return Analysis(tuple(result for path in paths for result in read_folder(path, whole=True)))
 
 
-def function_of(name: str, command: Command) -> Callable[..., Analysis]:
+def function_of(name: str, command: Command) -> Callable[..., Analysis | dict[str, Analysis]]:
     """Its required inputs, and a study's sample sheet, may be given by position."""
     options = list(command.options.values())
     leading = [option for option in options if option.required]
     leading += [OPTIONS["samples"]] if leading and leading[0].name == "matrix" else []
     leading_names = [option.keyword for option in leading]
 
-    def function(*inputs: Any, **keywords: Any) -> Analysis:
+    def function(*inputs: Any, **keywords: Any) -> Analysis | dict[str, Analysis]:
         if len(inputs) > len(leading) or keywords.keys() & set(leading_names[: len(inputs)]):
             raise TypeError(
                 f"{name} takes only {', '.join(leading_names) or 'nothing'} by position, each once."
             )
         call = call_of(command, dict(zip(leading_names, inputs, strict=False)) | keywords)
         call.execute()
-        return Analysis(tuple(call.results), call)
+        parts = {name: Analysis(tuple(part.results), part) for name, part in call.parts.items()}
+        return parts or Analysis(tuple(call.results), call)
 
     parameters = [
         Parameter(

@@ -48,7 +48,7 @@ def _steps_of(value: Any) -> tuple[Result, ...]:
 
 
 def _value(option: Option, value: Any) -> Any:
-    if not option.multiple:
+    if not (option.multiple and option.is_path):
         return _one(option, value)
     values = [_one(option, each) for each in (value if isinstance(value, list | tuple) else [value])]
     return tuple(item for each in values for item in (each if isinstance(each, tuple) else [each]))

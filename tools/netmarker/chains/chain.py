@@ -1,7 +1,11 @@
 """What a whole analysis is made of: its steps in order, ending in a model, and the scores of one run."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
+
+import pandas as pd
 
 from netmarker.errors import InputError
 from netmarker.parallel import Workers
@@ -12,6 +16,19 @@ from netmarker.steps.repeats import ChainRecord, Scores
 from netmarker.steps.result import Content, Result
 from netmarker.storage.record import Provenance
 from netmarker.validation.outcomes.base import Outcome
+
+
+@dataclass(frozen=True, eq=False)
+class Picks:
+    """What one run offers as candidates: ranks, the features that it picks in each way, edges and sets.
+
+    The same edge or set has the same cells in every run, though a set has more columns than set and kind.
+    """
+
+    ranks: pd.Series
+    features: dict[str, Collection[str]]
+    edges: pd.DataFrame
+    sets: pd.DataFrame | None = None
 
 
 class Chain(ABC):
@@ -33,6 +50,13 @@ class Chain(ABC):
     @abstractmethod
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
         """The results that lead to the model, and the model's. A ``repeat`` need only be scored."""
+
+    @abstractmethod
+    def picks(self, results: Sequence[Result]) -> Picks: ...
+
+    @abstractmethod
+    def picks_again(self, data: ModelData, whole: Picks, workers: Workers) -> Picks:
+        """Those of a subsample, as far as they can be set against the ``whole`` study's."""
 
     @abstractmethod
     def other_scores(self, model: ModelResult) -> Scores:

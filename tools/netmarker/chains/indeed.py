@@ -1,11 +1,12 @@
 """INDEED from a study to a validated ranking."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 import pandas as pd
 
-from netmarker.chains.chain import Chain
+from netmarker.chains.chain import Chain, Picks
 from netmarker.chains.running import run_chain
 from netmarker.errors import InputError
 from netmarker.indeed.permutation import PermutationTest
@@ -14,6 +15,8 @@ from netmarker.parallel import SERIAL, Workers
 from netmarker.rewiring.scan import Scan
 from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import (
+    CANDIDATE_P,
+    SIGNIFICANT_Q,
     Activity,
     Design,
     Expression,
@@ -31,14 +34,14 @@ from netmarker.steps.circular import chosen_by_scan
 from netmarker.steps.de_test import DeTestResult, replicate, screen_features
 from netmarker.steps.forecast import plan_networks, plan_scan
 from netmarker.steps.glasso_fit import GlassoFitResult, fit_groups
-from netmarker.steps.inputs import Inputs, ModelData
+from netmarker.steps.inputs import Background, Inputs, ModelData
 from netmarker.steps.models import ModelResult
 from netmarker.steps.models.fitting import fit_model
 from netmarker.steps.perm_diffnet import PermDiffnetResult, edge_result
 from netmarker.steps.repeats import ChainRecord, Scores
 from netmarker.steps.result import Result
 from netmarker.steps.rewire_scan import label_permutations, recorded_settings, scanned
-from netmarker.steps.set_diffnet import SetStep
+from netmarker.steps.set_diffnet import SetStep, first_sets
 from netmarker.storage.record import InMemory, Provenance
 from netmarker.storage.tables import tsv
 from netmarker.study.design import contrast
@@ -46,6 +49,7 @@ from netmarker.study.study import Study
 from netmarker.validation.outcomes import outcome_kind
 
 MIN_SELECTED = 100
+RESAMPLED_PERMUTATIONS = 200
 
 
 @dataclass(frozen=True)
@@ -74,29 +78,18 @@ class Discovery:
     ranking: ActivityScoreResult
 
 
-@dataclass(frozen=True, eq=False)
-class Background:
-    """What a chain knows of a study besides: where it came from, and the test cohort's de.tsv.
-
-    The user may have ``chosen`` its features. They are ``circular`` if they are the top of a scan.
-    """
-
-    provenance: Provenance = field(default_factory=Provenance)
-    test_table: pd.DataFrame | None = None
-    chosen: bool = False
-    circular: bool = False
-
-
 def discover(
     study: Study,
     design: Design,
     settings: IndeedSettings,
     workers: Workers = SERIAL,
     known: Background | None = None,
+    test_table: pd.DataFrame | None = None,
 ) -> Discovery:
     """Test the features, fit and compare the networks, and rank.
 
     In a survival study only the features that the Cox test selects enter the networks, as in the paper.
+    ``test_table`` is the test cohort's de.tsv.
 
     Examples
     --------
@@ -114,14 +107,14 @@ def discover(
     groups, statistic = contrast(study, design), ASSOCIATIONS[permutation.association]
     lambdas = settings.penalty.lambdas if statistic.sparse else None
     most = settings.scope.limit(len(study.features), chosen=known.chosen or bool(design.time))
-    workers = plan_networks(groups, lambdas, 2 * permutation.permutations, workers, most)
+    workers = plan_networks(groups, lambdas, len(groups.levels) * permutation.permutations, workers, most)
     data = network_data(groups, as_published=permutation.as_published, most=most, plain=statistic.is_plain)
     fit = fit_groups(data, settings.penalty, provenance, workers) if statistic.sparse else None
     test = PermutationTest(data, fit.lambdas if fit else {}, permutation, workers)
-    network = edge_result(test, test.run(), settings.activity, provenance, circular=known.circular)
+    network = edge_result(test, test.run(), settings.activity, known, settings.penalty, workers)
     rewiring = InMemory("rewiring.tsv", network.file("rewiring.tsv"))
     sources = Provenance().using(edges=network.file("edges.tsv"), pvalues=expression.file("de.tsv"))
-    if (again := known.test_table) is not None:
+    if (again := test_table) is not None:
         sources, again = sources.using(test_pvalues=tsv(again)), again.set_index("feature")
     edges, sources = read_rewiring(rewiring, EdgeList.of(network)), sources.using(rewiring=rewiring)
     ranking = rank(edges, expression.table.set_index("feature"), again, settings.activity, sources)
@@ -134,6 +127,7 @@ class IndeedRecord(ChainRecord):
 
 class Indeed(Chain):
     record = IndeedRecord
+    _sets: SetStep | None = None
 
     def __init__(self, call: Call) -> None:
         super().__init__(call)
@@ -150,37 +144,74 @@ class Indeed(Chain):
         return self.provenance.using(self.call.settings(Sets), {"label": self.call["label"]}, **files)
 
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
-        inputs, settings = data.inputs, self.settings
-        data.outcome.penalty_folds(settings.validation)
-        circular = not repeat and chosen_by_scan(inputs, workers)
-        wider = [] if repeat else self._wider_tests(inputs, workers, circular)
-        known = Background(inputs.noted, chosen=inputs.has_chosen_features, circular=circular)
-        if not repeat and data.has_test_outcomes:
-            again = replicate(data, settings.expression, workers)
-            if isinstance(again, pd.DataFrame):
-                known, self.files["test-de.tsv"] = replace(known, test_table=again), again
-        found = discover(inputs.prepared.study, inputs.design, settings, workers, known)
+        if repeat:
+            return self._to_model(data, self.settings, Background(data.inputs.noted), workers)
+        call, inputs = self.call, data.inputs
+        data.outcome.penalty_folds(self.settings.validation)
+        cohorts = data if data.has_test_outcomes else None
+        known = Background(inputs.noted, cohorts, circular=chosen_by_scan(inputs, workers))
+        # The scan and the sets take every feature. A fault in either is found before the long work.
+        groups = contrast(inputs.prepared.study, inputs.design)
+        wide = workers if call["no_scan"] and call["no_sets"] else plan_scan(groups, workers)
+        self._sets = None if call["no_sets"] else SetStep(call, network_data(groups), wide)
+        results, model = self._to_model(data, self.settings, known, workers)
+        results += self._scan(inputs, label_permutations(call), wide, known.circular)
+        return results + ([self._sets.result([self._sets.test.tally()], known)] if self._sets else []), model
+
+    def _to_model(
+        self, data: ModelData, settings: IndeedSettings, known: Background, workers: Workers
+    ) -> tuple[list[Result], ModelResult]:
+        inputs, again = data.inputs, None
+        if known.cohorts and isinstance(table := replicate(data, settings.expression, workers), pd.DataFrame):
+            again = self.files["test-de.tsv"] = table
+        known = replace(known, chosen=inputs.has_chosen_features)
+        found = discover(inputs.prepared.study, inputs.design, settings, workers, known, again)
         data = data.using(ranking=found.ranking.file("ranking.tsv"))
         model = fit_model(data, found.ranking.table, settings.validation, workers)
-        return [*(step for step in vars(found).values() if step), *(test() for test in wider)], model
+        return [step for step in vars(found).values() if step], model
 
-    def _wider_tests(self, inputs: Inputs, workers: Workers, circular: bool) -> list[Callable[[], Result]]:
-        """The scan and the set test, on every feature. They are checked now, and run when they are called."""
-        call, tests = self.call, list[Callable[[], Result]]()
-        if call["no_scan"] and call["no_sets"]:
-            return tests
-        groups, settings = contrast(inputs.prepared.study, inputs.design), label_permutations(call)
-        workers = plan_scan(groups, workers)
-        if not call["no_scan"]:
-            scan, provenance = (
-                Scan(network_data(groups, plain=True), settings, workers),
-                inputs.noted.using(recorded_settings(settings)),
-            )
-            tests.append(lambda: scanned(scan, [scan.tally()], provenance, circular=circular))
-        if not call["no_sets"]:
-            sets = SetStep(call, network_data(groups), workers)
-            tests.append(lambda: sets.result([sets.test.tally()], circular=circular))
-        return tests
+    def _scan(self, inputs: Inputs, settings: Permutation, workers: Workers, circular: bool) -> list[Result]:
+        if self.call["no_scan"]:
+            return []
+        scan = Scan(
+            network_data(contrast(inputs.prepared.study, inputs.design), plain=True), settings, workers
+        )
+        return [
+            scanned(scan, [scan.tally()], inputs.noted.using(recorded_settings(settings)), circular=circular)
+        ]
+
+    def picks(self, results: Sequence[Result]) -> Picks:
+        tables = {name: step.frame(name) for step in results for name in step.shown() if name in step.content}
+        ranking, edges = tables["ranking.tsv"].set_index("feature"), tables["edges.tsv"]
+        terms = tables.get("coefficients.tsv", tables.get("cox.tsv", ranking))
+        features = {"selected": terms.feature[terms.kind == "feature"], "top_ten": ranking.index[:10]}
+        for name in ("rewiring", "scan"):
+            if (table := tables.get(f"{name}.tsv")) is not None:
+                features[name] = table.feature[table.p_value <= CANDIDATE_P]
+        edges = edges[(edges.p_value < CANDIDATE_P) | (edges.q_value <= SIGNIFICANT_Q)]
+        sets = (
+            first_sets(tables["sets.tsv"]).query(f"q_value <= {SIGNIFICANT_Q}")
+            if "sets.tsv" in tables
+            else None
+        )
+        return Picks(
+            ranking["rank"],
+            features,
+            edges[["feature_a", "feature_b"]].assign(sign=np.sign(edges.delta).astype(int)),
+            sets,
+        )
+
+    def picks_again(self, data: ModelData, whole: Picks, workers: Workers) -> Picks:
+        """A few permutations are enough to tell whether a p-value is small."""
+        inputs, count = data.inputs, min(self.settings.permutation.permutations, RESAMPLED_PERMUTATIONS)
+        settings = replace(self.settings, permutation=replace(self.settings.permutation, permutations=count))
+        labels = replace(label_permutations(self.call), permutations=count)
+        results, model = self._to_model(data, settings, Background(inputs.noted), workers)
+        picks = self.picks([*results, model, *self._scan(inputs, labels, workers, False)])
+        if self._sets is None or whole.sets is None:
+            return picks
+        again = self._sets.retest(whole.sets, inputs.prepared.study, inputs.design, labels, workers)
+        return replace(picks, sets=again[again.p_value <= CANDIDATE_P])
 
     def other_scores(self, model: ModelResult) -> Scores:
         rivals = model.rankings[model.rankings.ranking != "activity"]
@@ -188,4 +219,4 @@ class Indeed(Chain):
 
 
 def run(call: Call) -> None:
-    run_chain(Indeed(call))
+    run_chain(Indeed, call)

@@ -1,11 +1,13 @@
 """JDINAC from a study to a network and a validated classifier."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from netmarker.chains.chain import Chain
+from netmarker.chains.chain import Chain, Picks
 from netmarker.chains.running import run_chain
 from netmarker.jdinac.ensemble import fit_ensemble
 from netmarker.jdinac.network import least_weight
@@ -50,9 +52,35 @@ class Jdinac(Chain):
         workers = plan_pairs(groups, self.kernel, len(densities.splits[0].pairs), workers)
         ensemble = fit_ensemble(groups, densities, self.selection, workers)
         data = data.using(self.selection, self.shape, densities=pairs.file("densities.npz"))
-        test = [] if repeat else shape_test(data.inputs, self.shape, workers.repeating(1 / self.repeats.runs))
+        cohorts = data if data.has_test_outcomes else None
+        test = (
+            []
+            if repeat
+            else shape_test(
+                data.inputs, self.shape, replace(workers, announce=self.call.workers.announce), cohorts
+            )
+        )
         earlier: list[Result] = [pairs] if isinstance(test, list) else [pairs, test]
         return earlier, judge_ensemble(data, groups, ensemble, self.verdict, test, workers)
+
+    def picks(self, results: Sequence[Result]) -> Picks:
+        """Features rank by the total weight of their pairs, and those that tie all take the last place."""
+        model, ends = (
+            next(each for each in results if isinstance(each, EnsembleResult)),
+            ["feature_a", "feature_b"],
+        )
+        weights = (
+            model.selected_pairs.melt("weight", ends, value_name="feature").groupby("feature").weight.sum()
+        )
+        ranks = weights.reindex(self.call.inputs.prepared.study.feature_ids, fill_value=0).rank(
+            method="max", ascending=False
+        )
+        ranks = ranks.astype(int).sort_values(kind="stable")
+        features = {"selected": model.edges[ends].stack(), "top_ten": ranks.index[ranks <= 10]}
+        return Picks(ranks, features, model.edges[ends])
+
+    def picks_again(self, data: ModelData, whole: Picks, workers: Workers) -> Picks:
+        return self.picks([self.steps(data, workers, repeat=True)[1]])
 
     def other_scores(self, model: ModelResult) -> Scores:
         assert isinstance(model, EnsembleResult) and model.test
@@ -72,4 +100,4 @@ class Jdinac(Chain):
 
 
 def run(call: Call) -> None:
-    run_chain(Jdinac(call))
+    run_chain(Jdinac, call)

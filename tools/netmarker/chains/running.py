@@ -9,12 +9,41 @@ from netmarker.chains.repeats import Resampler
 from netmarker.errors import FolderError, InputError
 from netmarker.parallel import Workers
 from netmarker.settings import Repeats
+from netmarker.steps.call import Call
+from netmarker.steps.contrasts import contrasts_result
 from netmarker.steps.diffnet_report import Reporter
 from netmarker.steps.result import Result
 from netmarker.storage.studies import dropped_table
 
 
-def run_chain(chain: Chain) -> None:
+def run_chain(kind: type[Chain], call: Call) -> None:
+    """With a sheet of contrasts, all are checked before any is run."""
+    if not call["contrasts"]:
+        _run(kind(call))
+        return
+    sheet = contrasts_result(call["contrasts"])
+    for check_only in (True, False):
+        for each in sheet.contrasts:
+            covariates = tuple(dict.fromkeys([*(call["covariates"] or ()), *each["options"]["covariates"]]))
+            part = call.part(
+                each["id"], each["options"] | {"covariates": covariates or None, "contrasts": None}
+            )
+            try:
+                part.check_folder()
+                if check_only:
+                    part.inputs.for_model(kind(part).outcome, part["test_scale"])
+                    continue
+                if not call["quiet"]:
+                    print(f"Contrast {each['id']}:", file=sys.stderr)
+                _run(kind(part))
+            except InputError as error:
+                raise InputError(f"Contrast '{each['id']}': {error.message}") from None
+            # The command line has written its results, and need not hold them.
+            call.parts |= {} if call.prints_summary else {each["id"]: part}
+    call.deliver(sheet)
+
+
+def _run(chain: Chain) -> None:
     call = chain.call
     if not call["out"]:
         call.deliver(*_analyse(chain, call.workers))
@@ -43,10 +72,10 @@ def _analyse(chain: Chain, workers: Workers) -> list[Result]:
     inputs, repeats = chain.call.inputs, chain.call.settings(Repeats)
     data = inputs.for_model(chain.outcome, chain.call["test_scale"])
     resampler = Resampler(chain, data, repeats, workers)
-    earlier, model = chain.steps(data, workers.repeating(repeats.runs), repeat=False)
-    model.cross_validated = True if repeats.cv else None
+    earlier, model = chain.steps(data, workers.repeating(resampler.runs), repeat=False)
+    model.cross_validated = True if repeats.in_folds else None
     provenance = chain.provenance.using({"folds": model.settings["folds"]})
-    steps = [*earlier, model, *resampler.results(model, provenance)]
+    steps = [*earlier, model, *resampler.results(earlier, model, provenance)]
     record = chain.record({f"{step.executable}.json": step.digest for step in steps})
     files = {"dropped.tsv": dropped_table(inputs.prepared), **chain.files}
     return [*steps, record.recorded(provenance, files)]

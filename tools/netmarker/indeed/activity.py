@@ -130,6 +130,11 @@ def overlaps(table: pd.DataFrame, top: int, among: Collection[str] | None = None
 
 def replicated(training: pd.DataFrame, test: pd.DataFrame) -> pd.Index | None:
     """The features with q < 0.05 in both cohorts and the same sign, or None if a table has no signs."""
+    if means := [name for name in training if name.startswith("mean_") and name in test]:
+        # Among three or more groups, the means must follow the same pattern.
+        ours, theirs = (table[means][table.q_value < REPLICATION_Q] for table in (training, test))
+        agreement = (ours.sub(ours.mean(axis=1), axis=0) * theirs).sum(axis=1)
+        return agreement.index[agreement > 0]
     signs = [direction(table) for table in (training, test)]
     if any(sign.isna().all() for sign in signs):
         return None

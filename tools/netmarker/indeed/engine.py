@@ -5,15 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from netmarker.arrays import Floats
 from netmarker.errors import InputError
-from netmarker.indeed.null import LabelNull
+from netmarker.indeed.null import LabelNull, observed_groups
 from netmarker.indeed.standardise import NetworkData
 from netmarker.parallel import State, Workers, serial_blas, stream
 from netmarker.settings import Permutation
 
 ALL_SHARDS = (1, 1)
+_APART_PERMUTATIONS = 10
 
 
 class Permuter:
@@ -29,7 +31,8 @@ class Permuter:
     def __init__(
         self, data: NetworkData, settings: Permutation, workers: Workers, precision: Any = np.float64
     ) -> None:
-        self.observed = [data.of_group(index) for index in range(len(data.used.levels))]
+        self.observed = [rows for rows, _ in observed_groups(data)]
+        self.levels, self.weights = data.levels, data.weights
         self._seed, self._workers = settings.seed, workers
         with serial_blas():
             self._null = LabelNull(data, precision) if settings.null == "labels" else None
@@ -40,7 +43,7 @@ class Permuter:
         self.exact = self._listed is not None
         if not self.count:
             raise InputError(
-                f"{data.contrast.study.sheet}: no label can be exchanged, as too few subjects of the two "
+                f"{data.contrast.study.sheet}: no label can be exchanged, as too few subjects of different "
                 "groups share a batch. Join small batches, or leave out --batch."
             )
 
@@ -68,3 +71,25 @@ class Permuter:
         return self._workers.accumulate(
             lambda index: count(index, self.draw(index)), indices, operator.add, empty, label
         )
+
+    def standing_apart(self, squares: Callable[[list[Floats]], Callable[[Floats], Floats]]) -> pd.DataFrame:
+        """For three or more groups, each one's part of each score beyond chance, and whose is largest.
+
+        ``squares`` takes the groups and then their weights, and gives the scores' sums of squares. A group's
+        part is what they lose without it. A small group's is large by chance, so the mean part in a few
+        permutations is taken off.
+        """
+        if len(self.levels) == 2:
+            return pd.DataFrame()
+
+        def parts(index: int) -> Floats:
+            of = squares(self.observed if index < 0 else self.draw(index))
+            return np.asarray(
+                of(self.weights) - [of(self.weights * kept) for kept in 1 - np.eye(len(self.levels))]
+            )
+
+        observed, *permuted = self._workers.map(parts, range(-1, min(_APART_PERMUTATIONS, self.count)))
+        excess = (observed - np.mean(permuted, axis=0)).round(5) + 0.0
+        table = pd.DataFrame(excess.T, columns=[f"excess_{level}" for level in self.levels])
+        table.insert(0, "apart", np.array(self.levels, dtype=object)[excess.argmax(axis=0)])
+        return table

@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from netmarker.arrays import Floats
 from netmarker.errors import counted, listing
-from netmarker.indeed.feature_tests import CoxTests, FeatureTests, GroupTests
+from netmarker.indeed.feature_tests import CoxTests, FeatureTests, GroupTests, TrendTests
 from netmarker.indeed.statistics import Tested
 from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Design, Expression
@@ -27,7 +27,8 @@ _CHUNK_CELLS = 2**18
 class ExpressionResult:
     """``table`` has, by feature, effect, statistic, p_value and q_value, NaN where untestable.
 
-    Where features have gaps, it also has detection_effect and detection_p_value.
+    Where features have gaps, it also has detection_effect and detection_p_value. Its last columns describe
+    the features: see `FeatureTests.described`.
     """
 
     test: str
@@ -57,7 +58,9 @@ def differential_expression(
     """
     cohort: Contrast | FollowUp
     tests: FeatureTests
-    if settings.test == "cox" or (settings.test is None and (design.time or design.event)):
+    if design.exposure:
+        tests = TrendTests(cohort := contrast(study, design), settings.test)
+    elif settings.test == "cox" or (settings.test is None and (design.time or design.event)):
         tests = CoxTests(cohort := follow_up(study, design))
     else:
         cohort = contrast(study, design, directed=settings.test != "anova")
@@ -76,6 +79,7 @@ def differential_expression(
 
     ids = cohort.study.features.index
     table = run(tests.textbook if textbook else tests.cautious, values).set_axis(ids)
+    details = tests.described(values, table).drop(columns=table.columns)
     if textbook and tests.name != "paired":
         cautious = run(tests.cautious, values).p_value.to_numpy()
         notes += _out_of_range(tests.name, table.p_value, cautious, settings)
@@ -83,7 +87,7 @@ def differential_expression(
         detection = run(lambda part: tests.detection(part > 0), 1.0 - np.isnan(values[:, gappy]))
         table = _with_detection(table, detection.set_axis(ids[gappy]), textbook)
     table.insert(3, "q_value", benjamini_hochberg(table.p_value.to_numpy()))
-    table = table.sort_values("p_value", kind="stable")
+    table = table.join(details).sort_values("p_value", kind="stable")
 
     significant = table[table.q_value <= settings.max_q]
     if len(switched := significant.index[by_detection(significant)]):

@@ -32,6 +32,11 @@ class FeatureTests(ABC):
         terms = self.means(cohort.nuisance)
         return np.asarray(orthonormal_basis(terms) * np.sqrt(len(terms)))
 
+    def described(self, values: Floats, table: pd.DataFrame) -> pd.DataFrame:
+        """A test's table with each effect's standard error and each feature's spread, for joining cohorts."""
+        error = (table.effect / table.statistic).abs()
+        return table.assign(standard_error=error, sd=pd.DataFrame(values).std().to_numpy())
+
     @abstractmethod
     def textbook(self, values: Floats) -> Tested:
         """The test called ``name``."""
@@ -68,6 +73,36 @@ class CoxTests(FeatureTests):
         return self.cautious(detected.astype(np.float64))
 
 
+class TrendTests(FeatureTests):
+    """Where most subjects are seen at several values of the exposure, the slope is that within subjects."""
+
+    name = "trend"
+
+    def __init__(self, cohort: Contrast, name: str | None) -> None:
+        if name not in (None, "linear"):
+            raise InputError(
+                f"--test {name} is not a test of trend. With --exposure, leave it out or use linear."
+            )
+        cohort.require(2, "for a test")
+        assert cohort.exposure is not None
+        units, self.unit = np.unique(
+            np.column_stack([cohort.subjects, cohort.exposure]), axis=0, return_inverse=True
+        )
+        subjects = np.unique(units[:, 0], return_inverse=True)[1]
+        within = (np.bincount(subjects) > 1).mean() >= 0.5
+        self._terms = units[:, 1], self._basis(cohort), subjects * within, subjects
+        self.notes = ("The trend is that within subjects.",) if within else ()
+
+    def textbook(self, values: Floats) -> Tested:
+        return statistics.trend_test(values, *self._terms)
+
+    def cautious(self, values: Floats) -> Tested:
+        return statistics.trend_test(values, *self._terms, cautious=True)
+
+    def detection(self, detected: Bools) -> Tested:
+        return self.cautious(detected.astype(np.float64))
+
+
 class GroupTests(FeatureTests):
     """With no ``name``, the design decides, and two independent groups get the test ``unpaired``."""
 
@@ -86,6 +121,13 @@ class GroupTests(FeatureTests):
         self._blocks, self._others = self._subject * (self._pairs > 0), self._basis(cohort)
         adjusted = bool(cohort.coding or cohort.batches.any())
         self.name = name or ("linear" if adjusted else unpaired if singles else "paired")
+        self._names = cohort.levels
+        if self._levels > 2:
+            if name not in (None, "anova", "linear"):
+                raise InputError(
+                    f"--test {name} compares two groups. With --all-groups, leave it out or use anova."
+                )
+            self.name = "anova"
         if adjusted and self.name not in ("linear", "anova", "logistic"):
             raise InputError(
                 f"--test {name} cannot adjust for {'--covariates' if cohort.coding else '--batch'}. "
@@ -100,6 +142,28 @@ class GroupTests(FeatureTests):
                 f"The test compares within {self._pairs:,} subjects; {singles:,} seen in one group add "
                 "nothing.",
             )
+
+    def described(self, values: Floats, table: pd.DataFrame) -> pd.DataFrame:
+        """The spread is that within the groups. Three or more groups get their means instead."""
+        by_group = pd.DataFrame(values, columns=table.index).groupby(self._group)
+        means, counts = by_group.mean(), by_group.count()
+        if self._levels > 2:
+            centre, total = (means * counts).sum() / counts.sum(), counts.sum()
+            apart = ((means - centre) ** 2 * counts / (total - counts)).fillna(-1).idxmax()
+            names = dict(enumerate(self._names))
+            return table.assign(apart=apart.map(names).astype(object)).join(
+                means.rename(names).T.add_prefix("mean_")
+            )
+        if self.name in ("wilcoxon", "anova"):
+            return table
+        spread = np.sqrt((by_group.var() * (counts - 1)).sum() / (counts - 1).clip(lower=0).sum())
+        # An effect of exactly 0 does not show its error.
+        error = (
+            (table.effect / table.statistic)
+            .abs()
+            .mask(table.statistic == 0, spread * np.sqrt((1 / counts).sum()))
+        )
+        return table.assign(standard_error=error, sd=spread)
 
     def _sides(self, values: Floats) -> Floats:
         """Case and control arrays with a row for each subject."""
@@ -145,12 +209,13 @@ class GroupTests(FeatureTests):
             )
         if self.name == "wilcoxon":
             values = pd.DataFrame(values).rank().to_numpy()
-        return self._best(
+        effect, statistic, p = self._best(
             [
                 statistics.linear_test(values, 1 - inside, self._others, self._blocks, cautious=True)
                 for inside in self._against_the_rest()
             ]
         )
+        return self.textbook(values)[0] if self._levels > 2 else effect, statistic, p
 
     def detection(self, detected: Bools) -> Tested:
         """Fisher's exact test. With pairs, covariates or batches, an adjusted score test must agree."""

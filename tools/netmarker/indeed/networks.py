@@ -1,20 +1,26 @@
-"""One group's network, as a sorted list of its edges."""
+"""The groups' networks as sorted lists of edges, and their differences."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats, Ints
+from netmarker.indeed.null import observed_groups
 from netmarker.indeed.standardise import NetworkData
 from netmarker.parallel import SERIAL, Workers
 from netmarker.rules import ASSOCIATIONS
 
+CURVED_PARTS = ["delta_12", "delta_21", "delta_22"]
+"""The differences beyond that in Spearman's correlation, by the degrees of feature_a and feature_b."""
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """Edges by sorted key, i * p + j for features i < j, with their weights."""
+    """Edges by sorted key, i * p + j for features i < j, with their weights along the last axis."""
 
     keys: Ints
     weights: Floats
@@ -24,46 +30,105 @@ class Network:
         if keys is self.keys:
             return self.weights
         if not len(self.keys):
-            return np.zeros(len(keys))
+            return np.zeros((*self.weights.shape[:-1], len(keys)))
         place = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        return np.where(self.keys[place] == keys, self.weights[place], 0.0)
-
-    def __sub__(self, other: "Network") -> "Network":
-        if other.keys is self.keys:
-            return Network(self.keys, self.weights - other.weights)
-        keys = np.concatenate([self.keys, other.keys])
-        order = np.argsort(keys, kind="stable")
-        keys, weights = keys[order], np.concatenate([self.weights, -other.weights])[order]
-        starts = np.flatnonzero(np.diff(keys, prepend=-1))
-        return Network(keys[starts], np.add.reduceat(weights, starts))
+        return np.where(self.keys[place] == keys, self.weights[..., place], 0.0)
 
 
 @lru_cache(1)
-def _all_keys(features: int) -> Ints:
-    return np.flatnonzero(~np.tri(features, dtype=bool))
-
-
-def _all_pairs(matrix: Floats) -> Network:
-    return Network(keys := _all_keys(len(matrix)), matrix.take(keys))
+def _all_pairs(features: int, degree: int) -> tuple[Ints, Ints]:
+    """Every pair's key, and its places in a matrix that has a block for every two polynomials."""
+    keys, width = np.flatnonzero(~np.tri(features, dtype=bool)), features * degree
+    corners = features * np.add.outer(width * np.arange(degree), np.arange(degree)).reshape(-1, 1)
+    return keys, corners + keys // features * width + keys % features
 
 
 def fit_network(values: Floats, penalty: float, association: str = "partial") -> Network:
     """One group's edges by an edge statistic. One that is not sparse makes every pair an edge."""
-    statistic = ASSOCIATIONS[association]
-    measured = statistic.measure(values, penalty)
-    return Network(*measured) if statistic.sparse else _all_pairs(measured)
+    measured = fit_together([values], [penalty], association)
+    return Network(measured.keys, measured.weights[0, 0])
 
 
-def shape_change(groups: list[Floats], association: str) -> Network:
-    """Each pair's root of the sum of squared differences, over the correlations of its polynomials."""
+def fit_together(
+    groups: list[Floats], penalties: Iterable[float], association: str, run: Any = map
+) -> Network:
+    """The pairs with an edge in any group. The weights have a row for each group, and in it for each term.
+
+    Only a statistic of shapes has several terms. ``run`` maps the work over the groups.
+    """
     statistic = ASSOCIATIONS[association]
-    squares, other = (statistic.measure(rows, 0.0) for rows in groups)
-    np.square(np.subtract(squares, other, out=squares), out=squares)
-    blocks = [
-        block for band in np.vsplit(squares, statistic.degree) for block in np.hsplit(band, statistic.degree)
-    ]
-    summed = _all_pairs(reduce(np.add, blocks))
-    return Network(summed.keys, np.sqrt(summed.weights, dtype=np.float64))
+    work = list(zip(groups, penalties, strict=True))
+    if not statistic.sparse:
+        keys, places = _all_pairs(groups[0].shape[1] // max(statistic.degree, 1), max(statistic.degree, 1))
+        return Network(keys, np.array(list(run(lambda each: statistic.measure(*each).take(places), work))))
+    own_keys, own_weights = zip(*run(lambda each: statistic.measure(*each), work), strict=True)
+    keys = np.sort(np.concatenate(own_keys), kind="stable")
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    weights = np.zeros((len(groups), 1, len(keys)))
+    for row, own, values in zip(weights, own_keys, own_weights, strict=True):
+        row[0, np.searchsorted(keys, own)] = values
+    return Network(keys, weights)
+
+
+def contrasts(weights: Floats) -> Floats:
+    """Rows of factors for the groups' values. The squares of the sums add up to the squares about the mean.
+
+    >>> contrasts(np.array([2.0, 2.0])).tolist()
+    [[1.0, -1.0]]
+    """
+    if len(weights) == 2:
+        return np.asarray(np.sqrt(weights.prod() / weights.sum()) * np.array([[1.0, -1.0]]))
+    return np.asarray(np.sqrt(weights)[:, None] * (np.eye(len(weights)) - weights / weights.sum()))
+
+
+def differences(networks: Network, weights: Floats) -> Network:
+    """The signed parts of each pair's change, a row for each contrast and term."""
+    values = networks.weights
+    parts = np.einsum("cg,gte->cte", contrasts(weights).astype(values.dtype), values)
+    return Network(networks.keys, parts.reshape(parts.shape[0] * parts.shape[1], len(networks.keys)))
+
+
+def delta_of(parts: Network) -> Network:
+    """A lone difference keeps its sign. Several give the root of the sum of their squares."""
+    values = parts.weights
+    sizes = values[0] if len(values) == 1 else np.sqrt(np.einsum("ce,ce->e", values, values))
+    return Network(parts.keys, sizes.astype(np.float64, copy=False))
+
+
+def value_columns(levels: Iterable[str]) -> dict[str, str]:
+    """The column that has each group's values in a table of edges."""
+    names = list(levels)
+    return dict(
+        zip(
+            names,
+            (f"pcor_{each}" for each in (names if len(names) > 2 else ("case", "control"))),
+            strict=True,
+        )
+    )
+
+
+def edge_table(networks: Network, data: NetworkData, features: list[str]) -> pd.DataFrame:
+    """The pairs with each group's value, their delta, and the kind of change."""
+    parts, values = differences(networks, data.weights), networks.weights[:, 0]
+    delta, terms = delta_of(parts).weights, networks.weights.shape[1]
+    columns = {
+        **pair_ids(networks.keys, features),
+        **dict(zip(value_columns(data.levels).values(), values, strict=True)),
+    }
+    kinds = {"shape": np.square(parts.weights[::terms]).sum(axis=0) < np.square(delta) / 2}
+    if len(values) > 2:
+        weights, deviations = data.weights[:, None], parts.weights.reshape(len(values), terms, -1)
+        apart = (np.square(deviations).sum(axis=1) / (1 - weights / weights.sum())).argmax(axis=0)
+        kinds["higher"], otherwise = deviations[apart, 0, np.arange(len(apart))] > 0, "lower"
+        more = {"apart": np.array(data.levels, dtype=object)[apart]}
+    else:
+        case, control = values
+        kinds |= {"gained": control == 0, "lost": case == 0, "flipped": case * control < 0}
+        kinds["stronger"], otherwise = np.abs(case) > np.abs(control), "weaker"
+        more = dict(zip(CURVED_PARTS, parts.weights[1:], strict=False))
+    return pd.DataFrame(
+        {**columns, "delta": delta, "change": np.select(list(kinds.values()), list(kinds), otherwise), **more}
+    )
 
 
 def pair_ids(keys: Ints, features: list[str]) -> dict[str, object]:
@@ -86,10 +151,10 @@ def fit_networks(data: NetworkData, lambdas: dict[str, float], workers: Workers 
     >>> set(edges.group)
     {'case'}
     """
-    levels = data.contrast.levels
+    levels, groups = data.levels, observed_groups(data)
 
     def edges(level: str) -> pd.DataFrame:
-        network = fit_network(data.of_group(levels.index(level)), lambdas[level])
+        network = fit_network(groups[levels.index(level)][0], lambdas[level])
         ids = pair_ids(network.keys, data.features)
         return pd.DataFrame({"group": level, **ids, "partial_correlation": network.weights})
 

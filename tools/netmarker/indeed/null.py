@@ -1,4 +1,4 @@
-"""The null of "one network in both groups": rows that can be exchanged, and groups drawn from them.
+"""The null of "one network in all groups": rows that can be exchanged, and groups drawn from them.
 
 Centred samples are not exchangeable. The real groups are independent, while two permuted groups share the
 directions that centring removed, and so look more alike. Each group is therefore turned into fewer,
@@ -14,8 +14,11 @@ import pandas as pd
 from scipy.linalg import qr
 
 from netmarker.arrays import Bools, Floats, Ints
-from netmarker.indeed.standardise import NetworkData, nuisance_basis
-from netmarker.study.relabel import Relabelling
+from netmarker.errors import InputError
+from netmarker.indeed.standardise import MIN_GROUP, NetworkData, nuisance_basis
+from netmarker.parallel import serial_blas
+from netmarker.study.design import centred_ranks
+from netmarker.study.relabel import Labels, Relabelling
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +31,15 @@ class _Rows:
 
 
 class LabelNull:
-    """Draws the two groups anew under the null. ``relabelling`` gives the labels of its rows."""
+    """Draws the groups anew under the null. ``relabelling`` gives the labels of its rows.
+
+    Along an exposure, a row's label stands for u, its rank from −½ to ½. The high group weights each row's
+    products by max(u, 0) and the low group by max(−u, 0).
+    """
 
     def __init__(self, data: NetworkData, precision: Any = np.float64) -> None:
         used, preference = data.used, _preference(data)
-        groups = [_uncorrelated(data, index, preference) for index in (0, 1)]
+        groups = [_uncorrelated(data, index, preference) for index in range(len(used.levels))]
         sizes, values = [len(rows.values) for rows in groups], np.vstack([rows.values for rows in groups])
         self._rows, self._ends = values.astype(precision, copy=False), np.cumsum(sizes)
         squares = np.square(values)
@@ -40,27 +47,49 @@ class LabelNull:
         # The variance of a heavy-tailed feature varies as that of fewer normal values would.
         self._freedom = np.outer(sizes, 2 / np.maximum(kurtosis - 1, 2))
         sample = np.concatenate([rows.sample for rows in groups])
-        unit = 2 * used.subjects[sample] + used.is_case[sample]
+        subjects, labels = used.subjects[sample], len(groups) - 1 - used.group[sample]
+        unit = len(groups) * subjects + labels
         # A subject whose mean was used up is like no other, except another such.
         used_up = ~np.isin(unit, unit[np.concatenate([rows.is_mean for rows in groups])])
-        self.relabelling = Relabelling(
-            used.is_case[sample], 2 * used.subjects[sample] + used_up, 2 * used.batches[sample] + used_up
-        )
+        self._shares = np.eye(len(groups))[::-1]
+        if used.exposure is not None:
+            ranks = pd.Series(centred_ranks(used.exposure[sample])).groupby(unit).transform("mean")
+            distinct, labels = np.unique(ranks, return_inverse=True)
+            self._shares = np.sqrt(np.array([distinct, -distinct]).clip(min=0))
+            if (self._shares[:, labels] > 0).sum(axis=1).min() < MIN_GROUP - 1:
+                raise InputError(
+                    f"{used.study.sheet}: too few samples are left on one side of the exposure's median for "
+                    "a network, once its trend is taken out. It needs more samples, or fewer covariates."
+                )
+            self.observed = [
+                (values[own > 0] * own[own > 0, None], subjects[own > 0]) for own in self._shares[:, labels]
+            ]
+        self.relabelling = Relabelling(labels, 2 * subjects + used_up, 2 * used.batches[sample] + used_up)
 
-    def draw(self, is_case: Bools, rng: np.random.Generator) -> list[Floats]:
-        """The case and the control rows under these labels.
+    def draw(self, labels: Labels, rng: np.random.Generator) -> list[Floats]:
+        """Each group's rows under these labels.
 
-        Scaling gave each feature the same spread in both groups, which two real samples never have. So each
+        Scaling gave each feature the same spread in all groups, which real samples never have. So each
         group's spreads first get back a chance variation, drawn from their chi-squared distribution.
         """
         spreads = np.sqrt(rng.chisquare(self._freedom) / self._freedom).astype(self._rows.dtype)
         groups = []
-        for members in map(np.flatnonzero, (is_case, ~is_case)):
-            groups.append(rows := self._rows[members])
+        for shares in self._shares[:, labels]:
+            groups.append(rows := self._rows[members := np.flatnonzero(shares)])
             by_origin = np.split(rows, np.searchsorted(members, self._ends[:-1]))
             for part, spread in zip(by_origin, spreads, strict=True):
                 part *= spread
+            if (shares[members] != 1).any():
+                rows *= shares[members, None].astype(rows.dtype)
         return groups
+
+
+@serial_blas()
+def observed_groups(data: NetworkData) -> list[tuple[Floats, Ints]]:
+    """The rows on which each group's network is fitted, and their subjects."""
+    if data.used.exposure is not None:
+        return LabelNull(data).observed
+    return [(data.values[rows], data.used.subjects[rows]) for rows in data.used.members]
 
 
 def _preference(data: NetworkData) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError
+from netmarker.indeed.null import observed_groups
 from netmarker.indeed.standardise import NetworkData
 from netmarker.parallel import SERIAL, Workers, no_progress, serial_blas, stream
 from netmarker.settings import Penalty
@@ -63,7 +64,7 @@ def choose_penalty(data: NetworkData, settings: Penalty, workers: Workers = SERI
 
 def _curve(data: NetworkData, group: int, settings: Penalty, workers: Workers, label: str) -> Curve:
     """Walk down the grid from the empty network until the loss has passed its first minimum."""
-    values, subjects = data.of_group(group), data.used.subjects[data.used.group == group]
+    values, subjects = observed_groups(data)[group]
     # Repeats steady the choice. A loss summed over very many features is steady without them.
     repeats = 3 if len(data.features) <= 1000 else 1
     rng = stream(settings.seed, f"penalty {data.contrast.levels[group]}")

@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats
 from netmarker.indeed.engine import Permuter
-from netmarker.indeed.networks import Network, fit_network, pair_ids, shape_change
-from netmarker.indeed.scores import rewiring_table
+from netmarker.indeed.networks import Network, delta_of, differences, edge_table, fit_together
+from netmarker.indeed.recurrence import Expectation, Recurrence, RecurrenceTest
+from netmarker.indeed.scores import pooled_q, rewiring_table
 from netmarker.indeed.standardise import MAX_FEATURES, NetworkData, require_network_size
 from netmarker.indeed.tally import Observed, Tally
-from netmarker.parallel import SERIAL, Workers, serial_blas
+from netmarker.parallel import SERIAL, Workers
 from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import Permutation
 
@@ -39,13 +41,14 @@ class DifferentialNetwork:
     null: Floats
     exact: bool
     by_chance: Callable[[float], float]
+    recurrence: Recurrence | None
 
 
 class PermutationTest:
     """The observed networks of a contrast, ready to be set against permuted ones.
 
-    Each group keeps its size and its λ. A change of shape has no sign, so its p-value is one-sided, and the
-    groups' values beside it are Spearman's correlations.
+    Each group keeps its size and its λ. A change of shape, or one among three or more groups, has no sign, so
+    its p-value is one-sided. The groups' values beside a change of shape are Spearman's correlations.
 
     Examples
     --------
@@ -59,82 +62,70 @@ class PermutationTest:
     """
 
     def __init__(
-        self, data: NetworkData, lambdas: dict[str, float], settings: Permutation, workers: Workers = SERIAL
+        self,
+        data: NetworkData,
+        lambdas: dict[str, float],
+        settings: Permutation,
+        workers: Workers = SERIAL,
+        expected: Expectation | None = None,
     ) -> None:
         statistic = ASSOCIATIONS[settings.association]
         require_network_size(len(data.features), MAX_FEATURES if statistic.sparse else MAX_DENSE_FEATURES)
         data = data.ranked(statistic.degree) if statistic.degree else data
         self.data, self.settings, self.lambdas, self.of_shape = data, settings, lambdas, statistic.degree > 1
-        self.tails = 1 if self.of_shape else 2
-        self._lambdas = [lambdas.get(level, 0.0) for level in data.contrast.levels]
         self.permuter = Permuter(data, settings, workers, np.float32 if self.of_shape else np.float64)
-        groups, size = self.permuter.observed, len(data.features)
-        self._case, self._control = workers.map(
-            lambda index: fit_network(groups[index][:, :size], self._lambdas[index], settings.association),
-            (0, 1),
+        self._networks = self._fit(self.permuter.observed, workers.map)
+        parts = differences(self._networks, self.permuter.weights)
+        self.tails = 2 if len(parts.weights) == 1 else 1
+        self._observed = Observed(delta_of(parts), len(data.features))
+        self._recurrence = RecurrenceTest(expected, data, parts) if expected else None
+        self._empty = Tally.empty(
+            parts.keys, len(data.features), self._recurrence.empty if self._recurrence else None
         )
-        with serial_blas():
-            delta = self._change(groups) if self.of_shape else self._case - self._control
-        self._observed = Observed(delta, size)
 
     def run(self) -> DifferentialNetwork:
         return self.join([self.tally()])
 
     def tally(self, shard: int = 1, shards: int = 1) -> Tally:
         """Do one shard's part of the permutations."""
-        return self.permuter.tally(
-            lambda index, groups: self._observed.count(index, self._change(groups)),
-            Tally.empty(self._observed.delta.keys, len(self.data.features)),
-            "Permutations",
-            (shard, shards),
+        label = "Permutations beside the other cohort" if self._recurrence else "Permutations"
+        return self.permuter.tally(self._count, self._empty, label, (shard, shards))
+
+    def _fit(self, groups: list[Floats], run: Any = map) -> Network:
+        penalties = [self.lambdas.get(level, 0.0) for level in self.data.levels]
+        return fit_together(groups, penalties, self.settings.association, run)
+
+    def _count(self, index: int, groups: list[Floats]) -> Tally:
+        parts = differences(self._fit(groups), self.permuter.weights)
+        counted = self._observed.count(index, delta_of(parts))
+        return (
+            replace(counted, recurrence=self._recurrence.count(index, parts)) if self._recurrence else counted
         )
 
-    def _change(self, groups: list[Floats]) -> Network:
-        if self.of_shape:
-            return shape_change(groups, self.settings.association)
-        case, control = (
-            fit_network(values, penalty, self.settings.association)
-            for values, penalty in zip(groups, self._lambdas, strict=True)
-        )
-        return case - control
+    def _squares(self, groups: list[Floats]) -> Callable[[Floats], Floats]:
+        networks = self._fit(groups)
+        return lambda weights: self._observed.by_feature(delta_of(differences(networks, weights)))
 
     def join(self, tallies: Iterable[Tally]) -> DifferentialNetwork:
         """The result from all shards' counts."""
-        keys, delta = self._observed.delta.keys, self._observed.delta.weights
-        features = self.data.features
+        features, sizes = self.data.features, np.abs(self._observed.delta.weights)
         pairs = math.comb(len(features), 2)
-        total = sum((tally.on(keys, pairs) for tally in tallies), Tally.empty(keys, len(features)))
-        case, control = self._case.at(keys), self._control.at(keys)
-        # Expected false discoveries over discoveries at each |delta|, then the least at any lower threshold.
-        rate = (total.pooled + 1) / total.permutations / self._observed.as_large(delta)
-        rising = np.argsort(np.abs(delta), kind="stable")
-        q = np.empty(len(keys))
-        q[rising] = np.minimum.accumulate(rate[rising]).clip(max=1)
-        kinds = {
-            "shape": np.square(case - control) < np.square(delta) / 2,
-            "gained": control == 0,
-            "lost": case == 0,
-            "flipped": case * control < 0,
-            "stronger": np.abs(case) > np.abs(control),
-        }
-        beyond = total.above if self.of_shape else np.minimum(total.above, total.below)
-        edges = pd.DataFrame(
-            {
-                **pair_ids(keys, features),
-                "pcor_case": case,
-                "pcor_control": control,
-                "delta": delta,
-                "change": np.select(list(kinds.values()), list(kinds), "weaker"),
-                "p_value": (self.tails * (beyond + 1) / (total.permutations + 1)).clip(max=1),
-                "q_value": q,
-            }
-        )
+        total = sum((tally.on(self._empty.keys, pairs) for tally in tallies), self._empty)
+        beyond = total.above if self.tails == 1 else np.minimum(total.above, total.below)
+        edges = edge_table(self._networks, self.data, features)
+        place = edges.columns.get_loc("change") + 1
+        edges.insert(place, "p_value", (self.tails * (beyond + 1) / (total.permutations + 1)).clip(max=1))
+        edges.insert(place + 1, "q_value", pooled_q(sizes, total.pooled, total.permutations))
+        rewiring = rewiring_table(features, self._observed.rewiring, total.features).drop(columns="pooled_p")
         return DifferentialNetwork(
-            edges.iloc[np.lexsort((-np.abs(delta), edges.p_value))].reset_index(drop=True),
-            rewiring_table(features, self._observed.rewiring, total.features).drop(columns="pooled_p"),
+            edges.iloc[np.lexsort((-sizes, edges.p_value))].reset_index(drop=True),
+            rewiring.join(self.permuter.standing_apart(self._squares)),
             global_p=(total.exceeded + 1) / (total.permutations + 1),
             statistic=self._observed.sum,
             null=total.null_sums(),
             exact=self.permuter.exact,
             by_chance=partial(self._observed.by_chance, total, self.tails),
+            recurrence=self._recurrence.judge(total.recurrence)
+            if self._recurrence and total.recurrence
+            else None,
         )

@@ -35,7 +35,7 @@ class NullScores:
     @classmethod
     def of(cls, index: int, scores: Floats, observed: Floats) -> "NullScores":
         kept = {str(index): scores.astype(np.float32)} if index < KEPT_PERMUTATIONS else {}
-        return cls(1, (scores >= observed * (1 - _TIE)).astype(np.int64), kept)
+        return cls(1, (scores >= observed - _TIE * np.abs(observed)).astype(np.int64), kept)
 
     @classmethod
     def side_by_side(cls, parts: list["NullScores"]) -> "NullScores":
@@ -119,6 +119,17 @@ def against_permutations(observed: Floats, null: NullScores, among: Ints | None 
 def count_reaching(values: Floats, limits: Floats) -> Ints:
     """How many of the values are at or above each limit."""
     return np.asarray(len(values) - np.searchsorted(np.sort(values), limits - _TIE))
+
+
+def pooled_q(sizes: Floats, reaching: Ints, permutations: int) -> Floats:
+    """q-values from how many permuted sizes, of any edge, reached each observed one.
+
+    They are the expected false discoveries over the discoveries at each size, or the least at a lower one.
+    """
+    rising, q = np.argsort(sizes, kind="stable"), np.empty(len(sizes))
+    rate = (reaching[rising] + 1) / permutations / count_reaching(sizes, sizes[rising])
+    q[rising] = np.minimum.accumulate(rate).clip(max=1)
+    return q
 
 
 def rewiring_table(features: list[str], rewiring: Floats, null: NullScores) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from scipy.special import eval_legendre
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError, counted, listing
 from netmarker.indeed import evening
+from netmarker.indeed.exposure import in_bands
 from netmarker.parallel import serial_blas
 from netmarker.study.covariates import orthonormal_basis
 from netmarker.study.design import Contrast
@@ -22,8 +23,8 @@ MIN_GROUP = 4
 class NetworkData:
     """Values standardised within each group, on the features that can enter the networks.
 
-    Their rows are the samples of ``used``, which is ``contrast`` less any that were left out. ``evened`` has
-    the values before they were standardised.
+    Their rows are the samples of ``used``, which is ``contrast`` less any that were left out. Along an
+    exposure, its groups are bands. ``evened`` has the values before they were standardised.
     """
 
     contrast: Contrast
@@ -34,6 +35,19 @@ class NetworkData:
     notes: tuple[str, ...]
     censored: bool
     evened: Floats
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        return self.contrast.levels
+
+    @property
+    def weights(self) -> Floats:
+        """How much each group counts in an edge's squares about the mean: in proportion to its subjects.
+
+        Those of two groups make their squared difference.
+        """
+        sizes = np.array([len(np.unique(self.used.subjects[rows])) for rows in self.used.members])
+        return np.full(2, 2.0) if len(self.levels) == 2 else 4 * sizes / sizes.sum()
 
     def of_group(self, index: int) -> Floats:
         return np.asarray(self.values[self.used.group == index])
@@ -91,11 +105,13 @@ def network_data(
     more of either, that alone would read as a changed network, so every group gets the largest share.
     For ``plain`` correlations only the part of a floor's share that is beyond chance is evened out. Censoring
     is a small change of its own, and over all pairs of features it would add up to a false difference.
+    So too among many groups, of which one has a large share by chance.
     The paper evens out nothing, and neither does ``as_published``.
     """
     contrast.require(MIN_GROUP, "for a network")
     even = len(contrast.levels) > 1 and not as_published
     used, others = (_narrowed(contrast, most)) if most else (contrast, {})
+    used = used if used.exposure is None else in_bands(used)
     used = _comparable_samples(used) if even else used
     study, groups = used.study, used.members
     values, ids = study.values.copy(), study.features.index
@@ -112,7 +128,9 @@ def network_data(
     if even:
         floor = evening.at_floor(values, zeros, groups)
         drop(evening.rarely_detected(values, floor, groups), "too few values above its floor")
-        extents = evening.beyond_chance(values, floor, groups) if plain else np.ones(len(ids))
+        extents = (
+            evening.beyond_chance(values, floor, groups) if plain or len(groups) > 2 else np.ones(len(ids))
+        )
         for index, feature in enumerate(np.flatnonzero(reasons == "")):
             if floor[:, feature].any():
                 evening.even_floor(values[:, feature], floor[:, feature], groups, extents[feature])

@@ -4,6 +4,8 @@ Each returns the effect, the statistic and the two-sided p-value, with NaN where
 values or does not vary.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 import scipy  # which loads the slow scipy.stats only when it is used
 from scipy.special import fdtrc, ndtr, stdtr
@@ -107,9 +109,60 @@ def linear_test(
 
     With ``cautious``, two groups are also tested with a residual variance each, as Welch's test does.
     """
+    fit = _least_squares(values, np.eye(group.max() + 1)[group, :-1], covariates, blocks)
+    if group.max() > 1 or not cautious:
+        return fit.tested
+    members = np.eye(2)[group]
+    freedoms = fit.freedoms @ members
+    variances = (np.square(fit.residuals) @ members) / freedoms * (np.square(fit.influence) @ members)
+    variance = variances.sum(axis=1)
+    satterthwaite = variance**2 / (variances**2 / freedoms).sum(axis=1)
+    return more_cautious(fit.tested, _from_t(fit.tested[0], np.sqrt(variance), satterthwaite))
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def trend_test(
+    values: Floats,
+    exposure: Floats,
+    covariates: Floats,
+    blocks: Ints,
+    subjects: Ints,
+    *,
+    cautious: bool = False,
+) -> Tested:
+    """feature ~ block + covariates + exposure: the slope and its t.
+
+    With ``cautious`` it is also tested with a standard error that lets each subject have its own variance
+    (HC2, summed within subjects), whose degrees of freedom fall where a few subjects carry the slope.
+    """
+    fit = _least_squares(values, ((exposure - exposure.mean()) / exposure.std())[:, None], covariates, blocks)
+    slope, t, p = fit.tested
+    if cautious:
+        order, starts = np.argsort(subjects, kind="stable"), np.cumsum([0, *np.bincount(subjects)[:-1]])
+        parts = np.nan_to_num(fit.influence * fit.residuals / np.sqrt(fit.freedoms.clip(min=1e-12)))
+        sums, shares = (
+            np.add.reduceat(each[:, order], starts, axis=1) for each in (parts, np.square(fit.influence))
+        )
+        freedom = np.minimum(
+            shares.sum(axis=1) ** 2 / np.square(shares).sum(axis=1), fit.freedoms.sum(axis=1)
+        )
+        slope, t, p = more_cautious(fit.tested, _from_t(slope, np.linalg.norm(sums, axis=1), freedom))
+    return slope / exposure.std(), t, p
+
+
+class _Fit(NamedTuple):
+    """The usual test, and for each feature and sample: its weight in the first term, and 1 − its leverage."""
+
+    tested: Tested
+    influence: Floats
+    freedoms: Floats
+    residuals: Floats
+
+
+def _least_squares(values: Floats, own: Floats, covariates: Floats, blocks: Ints) -> _Fit:
+    """Test the ``own`` terms for each feature, within blocks and on the samples that it has."""
     present = ~np.isnan(values.T)[:, :, None]
-    indicators = np.eye(group.max() + 1)[group, :-1]
-    shared = np.hstack([indicators, covariates])
+    shared = np.hstack([own, covariates])
     table = np.dstack([np.broadcast_to(shared, (len(present), *shared.shape)), np.nan_to_num(values.T)])
     table = table * present
     order = np.argsort(blocks, kind="stable")
@@ -117,35 +170,31 @@ def linear_test(
     table, present = table[:, order], present[:, order]
     counts = np.add.reduceat(present, starts, axis=1)
     table = (table - (np.add.reduceat(table, starts, axis=1) / np.maximum(counts, 1))[:, block]) * present
-    y, terms = table[:, :, -1:], indicators.shape[1]
+    y, terms = table[:, :, -1:], own.shape[1]
 
     def fit(x: Floats) -> tuple[Floats, Floats, Ints]:
-        """The matrix that turns values into coefficients, the squared residuals, and the rank."""
+        """The matrix that turns values into coefficients, the residuals, and the rank."""
         scales, axes = np.linalg.eigh(x.transpose(0, 2, 1) @ x)
         inverse = (axes * np.where(scales > 1e-9, 1 / scales, 0)[:, None]) @ axes.transpose(0, 2, 1)
         solver = inverse @ x.transpose(0, 2, 1)
-        return solver, np.square(y - x @ (solver @ y))[:, :, 0], (scales > 1e-9).sum(axis=1)
+        return solver, (y - x @ (solver @ y))[:, :, 0], (scales > 1e-9).sum(axis=1)
 
-    (solver, squares, rank), (_, squares_without, rank_without) = map(
-        fit, (table[:, :, :-1], table[:, :, terms:-1])
+    (solver, residuals, rank), (_, others, rank_without) = map(fit, (table[:, :, :-1], table[:, :, terms:-1]))
+    beta, residual, without = (
+        (solver @ y)[:, :, 0],
+        np.square(residuals).sum(axis=1),
+        np.square(others).sum(axis=1),
     )
-    beta, residual, without = (solver @ y)[:, :, 0], squares.sum(axis=1), squares_without.sum(axis=1)
     tested, freedom = rank - rank_without, np.maximum(counts - 1, 0).sum(axis=(1, 2)) - rank
     f = np.maximum(without - residual, 0) / tested / (residual / freedom)
     f = np.where((tested > 0) & (freedom > 0) & (residual > 1e-20 * without), f, np.nan)
     p = fdtrc(tested, freedom, f)
+    usual = np.where(tested > 0, beta[:, 0], np.nan), np.sign(beta[:, 0]) * np.sqrt(f), p
     if terms > 1:
-        return np.ptp(np.pad(beta[:, :terms], ((0, 0), (0, 1))), axis=1), f, p
-    pooled = np.where(tested > 0, beta[:, 0], np.nan), np.sign(beta[:, 0]) * np.sqrt(f), p
-    if not cautious:
-        return pooled
+        usual = np.ptp(np.pad(beta[:, :terms], ((0, 0), (0, 1))), axis=1), f, p
     leverage = np.einsum("fsk,fks->fs", table[:, :, :-1], solver) + 1 / np.maximum(counts, 1)[:, block, 0]
-    members = np.eye(2)[group[order]]
-    freedoms = ((1 - leverage) * present[:, :, 0]) @ members
-    variances = (squares @ members) / freedoms * (np.square(solver[:, 0]) @ members)
-    variance = variances.sum(axis=1)
-    satterthwaite = variance**2 / (variances**2 / freedoms).sum(axis=1)
-    return more_cautious(pooled, _from_t(beta[:, 0], np.sqrt(variance), satterthwaite))
+    back = np.argsort(order)
+    return _Fit(usual, solver[:, 0, back], ((1 - leverage) * present[:, :, 0])[:, back], residuals[:, back])
 
 
 @np.errstate(invalid="ignore", divide="ignore")

@@ -8,6 +8,7 @@ import numpy as np
 
 from netmarker.arrays import Floats, Ints
 from netmarker.indeed.networks import Network
+from netmarker.indeed.recurrence import RecurrenceTally
 from netmarker.indeed.scores import NullScores
 
 _TIE = 1e-9
@@ -35,11 +36,23 @@ class Tally:
     sums: dict[str, int]
     signs: Ints
     features: NullScores
+    recurrence: RecurrenceTally | None = None
 
     @classmethod
-    def empty(cls, keys: Ints, features: int) -> "Tally":
+    def empty(cls, keys: Ints, features: int, recurrence: RecurrenceTally | None) -> "Tally":
         none = np.zeros(len(keys), dtype=np.int64)
-        return cls(0, keys, none, none, none, 0, {}, np.zeros(1, dtype=np.int64), NullScores.empty(features))
+        return cls(
+            0,
+            keys,
+            none,
+            none,
+            none,
+            0,
+            {},
+            np.zeros(1, dtype=np.int64),
+            NullScores.empty(features),
+            recurrence,
+        )
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
@@ -52,6 +65,7 @@ class Tally:
             self.sums | {name: self.sums.get(name, 0) + count for name, count in other.sums.items()},
             self.signs + other.signs,
             self.features + other.features,
+            self.recurrence and other.recurrence and self.recurrence + other.recurrence,
         )
 
     def on(self, keys: Ints, pairs: int) -> "Tally":
@@ -85,18 +99,19 @@ class Observed:
         self._order = np.argsort(np.abs(delta.weights), kind="stable")
         self._sizes = np.abs(delta.weights)[self._order] - _TIE
         self._own_layout = self._layout(delta.keys)
-        self.rewiring = self._rewiring(np.square(delta.weights), self._own_layout)
+        self.rewiring = np.sqrt(self.by_feature(delta))
 
     def _layout(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
         """The pairs' first and second features, and the places of the watched pairs."""
         return *np.divmod(keys, self._features), np.flatnonzero(keys % self._step == 0)
 
-    def _rewiring(self, squares: Floats, layout: tuple[Ints, Ints, Ints]) -> Floats:
-        """The root of each feature's sum of squared deltas."""
-        first, second = (np.bincount(ends, squares, self._features) for ends in layout[:2])
-        return np.asarray(np.sqrt(first + second), dtype=np.float64)
+    def by_feature(self, delta: Network, layout: tuple[Ints, Ints, Ints] | None = None) -> Floats:
+        """Each feature's sum of squared deltas."""
+        squares, (first, second, _) = np.square(delta.weights), layout or self._layout(delta.keys)
+        sums = np.bincount(first, squares, self._features) + np.bincount(second, squares, self._features)
+        return np.asarray(sums, dtype=np.float64)
 
-    def as_large(self, weights: Floats) -> Ints:
+    def _as_large(self, weights: Floats) -> Ints:
         """For each observed pair, how many of these weights are at least as large."""
         counts = np.empty(len(self._order), dtype=np.int64)
         counts[self._order] = len(weights) - np.searchsorted(np.sort(np.abs(weights)), self._sizes)
@@ -113,7 +128,7 @@ class Observed:
 
     def count(self, index: int, permuted: Network) -> Tally:
         excess = permuted.at(self.delta.keys) - self.delta.weights
-        total = float((squares := np.square(permuted.weights)).sum())
+        total = float(np.square(permuted.weights).sum())
         layout = self._own_layout if permuted.keys is self.delta.keys else self._layout(permuted.keys)
         watched = layout[2][permuted.weights[layout[2]] != 0]
         signs = 2 * (permuted.keys[watched] // self._step) + (permuted.weights[watched] > 0)
@@ -122,9 +137,9 @@ class Observed:
             keys=self.delta.keys,
             above=(excess >= -_TIE).astype(np.int64),
             below=(excess <= _TIE).astype(np.int64),
-            pooled=self.as_large(permuted.weights),
+            pooled=self._as_large(permuted.weights),
             exceeded=int(total >= self.sum * (1 - _TIE)),
             sums={str(round(np.log2(max(total, 1e-12)) * _BINS_PER_DOUBLING)): 1},
             signs=np.bincount(signs, minlength=2 * self._watched),
-            features=NullScores.of(index, self._rewiring(squares, layout), self.rewiring),
+            features=NullScores.of(index, np.sqrt(self.by_feature(permuted, layout)), self.rewiring),
         )

@@ -1,11 +1,14 @@
 """Each feature's change in plain correlation with all the others, with no features x features matrix."""
 
+from functools import partial, reduce
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from netmarker.arrays import Floats, Ints
 from netmarker.indeed.engine import ALL_SHARDS, Permuter
+from netmarker.indeed.networks import Network, contrasts, delta_of
 from netmarker.indeed.scores import NullScores, rewiring_table
 from netmarker.indeed.standardise import NetworkData
 from netmarker.parallel import SERIAL, Workers, serial_blas
@@ -18,27 +21,28 @@ _COLUMNS_AT_ONCE, _BAND = 1024, 48
 _PARTNER_ROWS, _BINS = 256, 256
 
 
-def squared_changes(groups: list[Floats]) -> Floats:
-    """Each feature's sum of squared differences between two groups' correlations with it.
+def squared_changes(groups: list[Floats], weights: Floats) -> Floats:
+    """Each feature's sum of squared differences between the groups' correlations with it.
 
     Let U hold both groups' rows, with columns of unit length within each group, and V the same with the
     control rows negated. The differences are VᵀU, so feature i's sum is V[:, i]ᵀ (U Uᵀ) V[:, i]. That takes
-    time in proportion to the features. With more samples than features, VᵀU itself is the cheaper.
+    time in proportion to the features. With more samples than features, VᵀU itself is the cheaper. More
+    groups change only the factors of the blocks of U Uᵀ, which follow from their ``weights``.
 
     >>> rows = np.array([[1.0, 1.0], [-1.0, -1.0]])
-    >>> squared_changes([rows, rows * [1, -1]]).round(6).tolist()
+    >>> squared_changes([rows, rows * [1, -1]], np.full(2, 2.0)).round(6).tolist()
     [4.0, 4.0]
     """
-    cases, samples, features = len(groups[0]), sum(map(len, groups)), groups[0].shape[1]
-    if features < 3 * samples:
-        case, control = (unit.T @ unit for unit in map(unit_columns, groups))
-        case -= control
-        return np.asarray(np.einsum("ij,ij->i", case, case), dtype=np.float64)
+    samples, features = sum(map(len, groups)), groups[0].shape[1]
+    factors = contrasts(weights).astype(groups[0].dtype)
+    if features < 2 * samples:
+        parts = np.tensordot(factors, [unit.T @ unit for unit in map(unit_columns, groups)], 1)
+        return np.asarray(np.einsum("cij,cij->i", parts, parts), dtype=np.float64)
     rows, ends = np.empty((samples, features), dtype=groups[0].dtype), np.cumsum(list(map(len, groups)))
     for own, place in zip(groups, np.split(rows, ends[:-1]), strict=True):
         unit_columns(own, place)
-    gram = rows @ rows.T
-    gram[cases:, :cases] *= -1
+    of_rows = np.repeat(factors, list(map(len, groups)), axis=1)
+    gram = (rows @ rows.T) * (of_rows.T @ of_rows)
     # The form is symmetric, so its lower triangle, doubled, gives the same for about half of the work.
     gram = np.tril(gram) + np.tril(gram, -1)
     sums, bands = np.zeros(features), [(start, start + _BAND) for start in range(0, samples, _BAND)]
@@ -68,12 +72,15 @@ class Scan:
         self.data, self._workers = data, workers
         self.permuter = Permuter(data, settings, workers, np.float32)
         with serial_blas():
-            self._rewiring = np.sqrt(squared_changes(self.permuter.observed))
+            self._rewiring = self._scores(self.permuter.observed)
         self.empty = NullScores.empty(len(self._rewiring))
+
+    def _scores(self, groups: list[Floats]) -> Floats:
+        return np.sqrt(squared_changes(groups, self.permuter.weights))
 
     def tally(self, shard: tuple[int, int] = ALL_SHARDS) -> NullScores:
         return self.permuter.tally(
-            lambda index, groups: NullScores.of(index, np.sqrt(squared_changes(groups)), self._rewiring),
+            lambda index, groups: NullScores.of(index, self._scores(groups), self._rewiring),
             self.empty,
             "Scanning",
             shard,
@@ -87,23 +94,24 @@ class Scan:
         """
         table = rewiring_table(self.data.features, self._rewiring, total)
         simes = benjamini_hochberg(table.pop("pooled_p").to_numpy()).min()
+        table = table.join(self.permuter.standing_apart(lambda groups: partial(squared_changes, groups)))
         return table, max(float(simes), 1 / (total.permutations + 1))
 
     def partners(self) -> tuple[Ints, Floats]:
         """For each feature, the others whose correlation with it changed most, and those changes."""
-        case, control = (unit_columns(rows).astype(np.float32) for rows in self.permuter.observed)
-        size = case.shape[1]
-        count, signed = min(PARTNERS, size - 1), np.vstack([case, -control])
-        padded = np.pad(np.vstack([case, control]), ((0, 0), (0, -size % _BINS)))
+        units = [unit_columns(rows).astype(np.float32) for rows in self.permuter.observed]
+        size, factors = units[0].shape[1], contrasts(self.permuter.weights).astype(np.float32)
+        padded = np.pad(np.vstack(units), ((0, 0), (0, -size % _BINS)))
+        of_rows = np.repeat(factors, list(map(len, units)), axis=1)
 
         def block(start: int) -> tuple[Ints, Floats]:
-            own = slice(start, start + _PARTNER_ROWS)
-            changes = signed[:, own].T @ padded
-            np.abs(changes, out=changes)
-            rows = np.arange(len(changes))
+            own = padded[:, start : min(start + _PARTNER_ROWS, size)].T
+            parts = [(own * each) @ padded for each in of_rows]
+            changes, rows = reduce(np.add, map(np.square, parts)), np.arange(len(own))
             changes[:, size:] = changes[rows, start + rows] = -1
-            best = _largest(changes, count)
-            return best, np.einsum("si,sij->ij", signed[:, own], padded[:, best]).astype(np.float64)
+            best = _largest(changes, min(PARTNERS, size - 1))
+            chosen = np.array([np.take_along_axis(each, best, axis=1).ravel() for each in parts])
+            return best, delta_of(Network(best.ravel(), chosen)).weights.reshape(best.shape)
 
         places, deltas = zip(
             *self._workers.map(block, range(0, size, _PARTNER_ROWS), "Partners"), strict=True

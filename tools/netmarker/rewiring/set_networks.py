@@ -50,7 +50,7 @@ class SetNetworks:
         self.starts = np.cumsum([0, *(len(each.members) for each in sets)])
         self._hubs, self._penalties = np.array([each.has_hub for each in sets], dtype=np.uint8), penalties
 
-    def squares(self, groups: list[Floats]) -> Floats:
+    def squares(self, groups: list[Floats], weights: Floats) -> Floats:
         """Each member's sum of squared deltas in its set: a row for partial correlations, and one for plain.
 
         In a regulator's set, only the edge to the regulator counts.
@@ -59,9 +59,7 @@ class SetNetworks:
         sums = _glasso.set_changes(
             np.ascontiguousarray(unit.T, dtype=np.float32),
             np.cumsum(list(map(len, groups))),
-            np.array(
-                [2.0, 2.0]
-            ),  # With these weights, the squares about the mean of two make their squared difference.
+            weights,
             self._members,
             self.starts,
             self._hubs,

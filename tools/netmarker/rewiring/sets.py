@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 
 from netmarker.arrays import Floats, Ints
 from netmarker.indeed.engine import ALL_SHARDS, Permuter
-from netmarker.indeed.networks import fit_network, pair_ids
+from netmarker.indeed.networks import edge_table, fit_together
 from netmarker.indeed.scores import NullScores, against_permutations
 from netmarker.indeed.standardise import NetworkData
 from netmarker.parallel import SERIAL, Workers, serial_blas, stream
@@ -101,24 +101,24 @@ class SetTest:
         table = np.array([penalties[len(each.members)] for each in sets])
         return SetNetworks(sets, table.reshape(-1, len(self.permuter.observed)))
 
-    def tally(self, shard: tuple[int, int] = ALL_SHARDS) -> SetTally:
-        """Do all the permutations of one shard's sets."""
+    def tally(self, shard: tuple[int, int] = ALL_SHARDS, *, again: bool = False) -> SetTally:
+        """Do all the permutations of one shard's sets. Sets that are tested ``again`` need no random ones."""
         places = np.arange(shard[0] - 1, len(self._distinct), shard[1])
         if not len(places):
             return SetTally(places, np.empty(0), NullScores.empty(0), [], [])
         networks = self._networks([self._distinct[place] for place in places])
         with serial_blas():
-            squares = networks.squares(self.permuter.observed)
+            squares = networks.squares(self.permuter.observed, self.permuter.weights)
         observed = networks.scores(squares).ravel()
 
         def count(index: int, groups: list[Floats]) -> _Sums:
-            permuted = networks.squares(groups)
+            permuted = networks.squares(groups, self.permuter.weights)
             return _Sums(NullScores.of(index, networks.scores(permuted).ravel(), observed), permuted)
 
         empty = _Sums(NullScores.empty(len(observed)), np.zeros_like(squares))
-        sums = self.permuter.tally(count, empty, "Permuting the sets")
+        sums = self.permuter.tally(count, empty, "Testing the sets again" if again else "Permuting the sets")
         carried = np.hsplit(squares - sums.squares / self.permuter.count, networks.starts[1:-1])
-        return SetTally(places, observed, sums.scores, carried, self._random(places))
+        return SetTally(places, observed, sums.scores, carried, [] if again else self._random(places))
 
     def _random_sets(self, place: int) -> list[FeatureSet]:
         """A feature is drawn about as often as sets list it, since well-studied genes are not typical ones.
@@ -138,7 +138,7 @@ class SetTest:
 
         def scores(index: int) -> Floats:
             groups = permuter.observed if index < 0 else permuter.draw(index)
-            return networks.scores(networks.squares(groups))
+            return networks.scores(networks.squares(groups, self.permuter.weights))
 
         observed, *permuted = self._workers.accumulate(
             scores,
@@ -181,28 +181,36 @@ class SetTest:
                 for place, row in zip(places, by_plain.astype(int), strict=True)
             ]
             families.append(family.set_axis(places))
-        table = pd.concat(families).loc[self._place_of].reset_index(drop=True)
+        networks = self._networks(self._distinct)
+
+        def squares(groups: list[Floats]) -> Callable[[Floats], Floats]:
+            return lambda weights: np.square(networks.scores(networks.squares(groups, weights))).ravel()
+
+        table = pd.concat(families).sort_index()
+        if len(apart := self.permuter.standing_apart(squares)):
+            table = table.join(
+                apart.iloc[table.index + len(table) * (table.measure == "plain")].set_axis(table.index)
+            )
+        table = table.loc[self._place_of].reset_index(drop=True)
         table.insert(0, "set", np.array([each.name for each in self.sets], dtype=object))
         return table
 
+    def retest(self) -> pd.DataFrame:
+        """z, p_value and q_value of sets that other samples showed to be rewired, as one family."""
+        tally = self.tally(again=True)
+        tested = against_permutations(
+            tally.observed, tally.null, np.arange(len(tally.observed)).reshape(2, -1)
+        )
+        return tested.drop(columns="pooled_p").iloc[self._place_of].reset_index(drop=True)
+
     def edges(self, own: FeatureSet, measure: str) -> pd.DataFrame:
         """The most changed of the observed edges that a set's score sums."""
-        groups = zip(self.permuter.observed, self.penalties(len(own.members)), strict=True)
+        groups = [rows[:, own.members] for rows in self.permuter.observed]
         with serial_blas():
-            case, control = (
-                fit_network(rows[:, own.members], penalty, MEASURES[measure]) for rows, penalty in groups
-            )
-        delta = case - control
-        columns = {
-            "set": own.name,
-            "kind": own.kind,
-            "measure": measure,
-            **pair_ids(delta.keys, [self.data.features[member] for member in own.members]),
-            "pcor_case": case.at(delta.keys),
-            "pcor_control": control.at(delta.keys),
-            "delta": delta.weights,
-        }
-        edges = pd.DataFrame(columns)[(delta.keys < len(own.members)) | (not own.has_hub)]
+            networks = fit_together(groups, self.penalties(len(own.members)), MEASURES[measure])
+        edges = edge_table(networks, self.data, [self.data.features[member] for member in own.members])
+        edges = pd.DataFrame({"set": own.name, "kind": own.kind, "measure": measure}, edges.index).join(edges)
+        edges = edges[(networks.keys < len(own.members)) | (not own.has_hub)]
         return edges.sort_values("delta", key=abs, ascending=False, kind="stable")[:LISTED_EDGES]
 
     def _leading(self, own: FeatureSet, carried: Floats) -> list[str]:

@@ -40,7 +40,9 @@ def set_shifts(data: NetworkData, sets: Sequence[FeatureSet], design: Design) ->
     q = table.p_value.groupby([each.kind for each in sets]).transform(
         lambda p: benjamini_hochberg(p.to_numpy())
     )
-    return pd.DataFrame({"shift": table.effect, "shift_p_value": table.p_value, "shift_q_value": q})
+    # Along an exposure the effect is a slope, and its standard deviation makes that a shift.
+    unit = 1 if data.contrast.exposure is None else data.contrast.exposure.std()
+    return pd.DataFrame({"shift": table.effect * unit, "shift_p_value": table.p_value, "shift_q_value": q})
 
 
 def _orientation(rows: Floats) -> Floats:

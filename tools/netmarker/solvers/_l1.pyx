@@ -55,7 +55,7 @@ cdef class Models:
     cdef char* taken
     cdef list arrays  # owns what the pointers point to
 
-    def __init__(self, x, order, covariates, outcome, last_tied, training, double ridge):
+    def __init__(self, x, order, covariates, outcome, last_tied, training, double ridge, bint gaussian):
         cdef Py_ssize_t n = len(order), length = padded(n), width = (x.shape[1] + PANEL - 1) // PANEL * PANEL
         cdef Py_ssize_t m, a
         cdef Model* model
@@ -70,7 +70,7 @@ cdef class Models:
         )
         self.likelihood = Likelihood(
             n, length, <double*>self.hold(outcome, float), NULL, <double*>self.room(8 * length),
-            <double*>self.room(8 * length), <double*>self.room(8 * length), 0, 0,
+            <double*>self.room(8 * length), <double*>self.room(8 * length), gaussian, 0, 0,
         )
         if last_tied is not None:
             self.likelihood.last_tied = <int64_t*>self.hold(last_tied, np.int64)
@@ -89,7 +89,7 @@ cdef class Models:
             model = &self.models[m]
             model.weight, model.predictor = weight + m * length, fitted + 2 * m * length
             model.residual = model.predictor + length
-            model.intercept = log(cases[m] / (1 - cases[m])) if last_tied is None else 0
+            model.intercept = log(cases[m] / (1 - cases[m])) if last_tied is None and not gaussian else 0
             for a in range(n):
                 model.predictor[a] = model.intercept
             for a in range(covariates.shape[1]):
@@ -249,6 +249,7 @@ cdef class Models:
         cdef double* cut = weight + length
         cdef double* residual = weight + 2 * length
         cdef bint cox = self.likelihood.last_tied != NULL
+        cdef bint uncut = cox or self.likelihood.gaussian
         cdef double[::1] predictors = np.empty(n), deviances = np.empty(self.count - 1)
         cdef Model* model
         cdef Py_ssize_t trained
@@ -256,7 +257,7 @@ cdef class Models:
             model, trained = &self.models[m], 0
             for i in range(n):
                 weight[i] = cox or model.weight[i] == 0
-                cut[i] = model.predictor[i] if cox else max(-SUREST, min(SUREST, model.predictor[i]))
+                cut[i] = model.predictor[i] if uncut else max(-SUREST, min(SUREST, model.predictor[i]))
                 trained += model.weight[i] != 0
                 if model.weight[i] == 0:
                     predictors[i] = model.predictor[i]

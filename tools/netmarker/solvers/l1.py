@@ -1,4 +1,4 @@
-"""Paths of L1-penalised logistic and Cox models, and the choice of a penalty by cross-validation."""
+"""Paths of L1-penalised logistic, linear and Cox models, and the choice of a penalty by cross-validation."""
 
 import math
 from collections.abc import Iterator
@@ -12,9 +12,9 @@ from scipy.sparse import csr_array
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import ConvergenceError
 from netmarker.solvers._l1 import Models
-from netmarker.solvers.losses import Cox, Logistic, Loss
+from netmarker.solvers.losses import Cox, Gaussian, Logistic, Loss
 
-__all__ = ["Cox", "L1Path", "L1Validation", "Logistic", "Loss", "cross_validate", "l1_path"]
+__all__ = ["Cox", "Gaussian", "L1Path", "L1Validation", "Logistic", "Loss", "cross_validate", "l1_path"]
 
 Columns = Floats | NDArray[np.float32]
 
@@ -83,7 +83,7 @@ def l1_path(
     x
         Samples x columns. The penalty falls on the coefficients of the standardised columns.
     loss
-        The outcome, `Logistic` or `Cox`.
+        The outcome, `Logistic`, `Gaussian` or `Cox`.
     unpenalised
         How many of the first columns are covariates, free of the penalty.
     penalties
@@ -159,7 +159,7 @@ def cross_validate(
         held_out.append(predictors)
         if penalties is None and _past_minimum(deviance, error):
             break
-    by_sample = np.array(held_out).T[np.argsort(walk.order)]
+    by_sample = walk.origin + walk.unit * np.array(held_out).T[np.argsort(walk.order)]
     return L1Validation(walk.path(), np.array(deviance), np.array(error), by_sample)
 
 
@@ -182,6 +182,10 @@ class _Walk:
         self.loss, self.ridge, self.shape = loss, ridge, x.shape
         covariates = x[:, :unpenalised].astype(np.float64, order="C")
         self.centre, self.rotation = _orthonormalise(covariates)
+        self.origin, self.unit = 0.0, 1.0
+        if isinstance(loss, Gaussian):
+            self.origin, self.unit = float(loss.y.mean()), float(loss.y.std()) or 1.0
+        outcome: Bools | Floats
         if isinstance(loss, Cox):
             order, last_tied = loss.risk_sets()
             outcome = loss.event
@@ -192,10 +196,11 @@ class _Walk:
             x[:, unpenalised:] if x.dtype == np.float32 else x[:, unpenalised:].astype(float, copy=False),
             order,
             ((covariates - self.centre) @ self.rotation)[order],
-            outcome[order].astype(np.float64),
+            (outcome[order].astype(np.float64) - self.origin) / self.unit,
             last_tied,
             np.vstack([np.ones(len(loss), dtype=bool), training[:, order]]),
             ridge,
+            isinstance(loss, Gaussian),
         )
         self.penalties: list[float] = []
         self.solutions: list[tuple[float, list[float], list[int], list[float]]] = []
@@ -228,16 +233,16 @@ class _Walk:
     def path(self) -> L1Path:
         """The models of all samples so far."""
         intercepts, rotated, columns, values = zip(*self.solutions, strict=True)
-        covariates = np.array(rotated) @ self.rotation.T
+        covariates = self.unit * np.array(rotated) @ self.rotation.T
         penalised = csr_array(
             (
-                np.fromiter(chain.from_iterable(values), dtype=np.float64),
+                self.unit * np.fromiter(chain.from_iterable(values), dtype=np.float64),
                 np.fromiter(chain.from_iterable(columns), dtype=np.int64),
                 np.cumsum([0, *map(len, columns)]),
             ),
             shape=(len(columns), self.shape[1] - len(self.centre)),
         )
-        offsets = np.array(intercepts) - covariates @ self.centre
+        offsets = self.origin + self.unit * np.array(intercepts) - covariates @ self.centre
         if isinstance(self.loss, Cox):
             offsets[:] = 0
         return L1Path(np.array(self.penalties), offsets, covariates, penalised)

@@ -1,14 +1,15 @@
-# The two likelihoods. Each gives its value, its gradient in the linear predictor, and a square root of its
+# The likelihoods. Each gives its value, its gradient in the linear predictor, and a square root of its
 # exact Hessian, so that the Newton step is a least-squares lasso whichever the loss.
 
 
 cdef struct Likelihood:
     Py_ssize_t samples, length  # length is samples, padded
-    double* outcome  # 1 for a case or an event
+    double* outcome  # 1 for a case or an event, or the quantity
     int64_t* last_tied  # Cox only: samples run from late to early, and a risk set ends at this position
     double* curvature  # the weight of each sample in the Hessian
     double* share  # Cox: a sample's share of the hazard of the samples up to it
     double* rest  # Cox: 1 - share, without cancellation
+    bint gaussian  # least squares, for an outcome that is a quantity
     double slope, total  # the intercept's gradient, and curvature; 0 for Cox, which has none
 
 
@@ -21,8 +22,22 @@ cdef double evaluate(Likelihood* self, double* weight, double* predictor, double
     self.slope = self.total = 0
     if self.last_tied != NULL:
         return _cox(self, weight, predictor, residual)
-    loss = _logistic(self, weight, predictor, residual)
+    if self.gaussian:
+        loss = _gaussian(self, weight, predictor, residual)
+    else:
+        loss = _logistic(self, weight, predictor, residual)
     add_scaled(residual, -self.slope / self.total, self.curvature, self.length)
+    return loss
+
+
+cdef double _gaussian(Likelihood* self, double* weight, double* predictor, double* residual) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef double loss = 0
+    for i in range(self.samples):
+        residual[i], self.curvature[i] = weight[i] * (predictor[i] - self.outcome[i]), weight[i]
+        loss += residual[i] * (predictor[i] - self.outcome[i]) / 2
+        self.slope += residual[i]
+        self.total += weight[i]
     return loss
 
 

@@ -36,6 +36,29 @@ class Logistic:
 
 
 @dataclass(frozen=True, eq=False)
+class Gaussian:
+    """A quantity, fitted by least squares. Penalties and deviances are those of the standardised quantity."""
+
+    y: Floats
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def take(self, rows: Ints | Bools) -> "Gaussian":
+        return Gaussian(self.y[rows])
+
+    def least_deviance(self) -> float:
+        return 0.0
+
+    def fold_weights(self, fold: Ints) -> Ints:
+        return np.bincount(fold)
+
+    @staticmethod
+    def saturated(explained: list[float]) -> bool:
+        return Logistic.saturated(explained)
+
+
+@dataclass(frozen=True, eq=False)
 class Cox:
     """Right-censored survival: `event` is true where `time` is that of the event. Ties follow Breslow."""
 
@@ -75,4 +98,4 @@ class Cox:
         )
 
 
-Loss = Logistic | Cox
+Loss = Logistic | Gaussian | Cox

@@ -1,4 +1,4 @@
-"""Unpenalised logistic and Cox regression, for many small models at once.
+"""Unpenalised logistic, linear and Cox regression, for many small models at once.
 
 Designs are models x samples x terms. ``present`` (models x samples) is false where a model lacks a sample.
 """
@@ -35,6 +35,20 @@ def logistic_likelihood(y: Bools) -> Likelihood:
         miss = expit(-margin) * present
         log_likelihood = -(np.logaddexp(0, -margin) * present).sum(axis=1)
         return log_likelihood, ((sign * miss)[:, None] @ x)[:, 0], _gram(x, miss * expit(margin))
+
+    return derivatives
+
+
+def gaussian_likelihood(y: Floats) -> Likelihood:
+    """Least squares. Its standard errors are those at a residual variance of 1."""
+
+    def derivatives(x: Floats, beta: Floats, present: Bools) -> Derivatives:
+        residuals = (y - (x @ beta[:, :, None])[:, :, 0]) * present
+        return (
+            -np.square(residuals).sum(axis=1) / 2,
+            (residuals[:, None] @ x)[:, 0],
+            _gram(x, present.astype(np.float64)),
+        )
 
     return derivatives
 

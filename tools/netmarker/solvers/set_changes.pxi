@@ -70,8 +70,9 @@ def set_changes(
                 stride = problem.stride = stride_of(size)
                 rows, first, before = 1 if hubs[index] else size, 0, 0
                 for group in range(ends.shape[0]):
-                    if outcome != DONE:
-                        break
+                    if outcome != DONE or weights[group] == 0:
+                        first = ends[group]
+                        continue
                     correlate(
                         s, stride, &unit[0, first], ends[group] - first, unit.shape[1], &members[start], size,
                         work,

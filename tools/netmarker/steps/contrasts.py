@@ -23,8 +23,11 @@ class ContrastsResult(Result):
 
 
 def run(call: Call) -> None:
-    result = ContrastsResult(_read_contrasts(call["contrasts"]))
-    call.deliver(result.recorded(Provenance().using(contrasts=call["contrasts"]), {}))
+    call.deliver(contrasts_result(call["contrasts"]))
+
+
+def contrasts_result(sheet: Source) -> ContrastsResult:
+    return ContrastsResult(_read_contrasts(sheet)).recorded(Provenance().using(contrasts=sheet), {})
 
 
 def _read_contrasts(path: Source) -> list[dict[str, Any]]:

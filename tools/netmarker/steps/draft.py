@@ -5,19 +5,37 @@ A step whose folder has a module ``section`` is shown by that module's ``describ
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
 from netmarker.report.content import Part, Work
 from netmarker.report.names import Names
 from netmarker.steps.findings import Findings
+from netmarker.steps.repeats import Stability
 from netmarker.steps.result import Result
 from netmarker.study.design import Contrast
 
 NO_SAMPLES = "To see the samples behind the top edges, give the report --matrix and --samples."
-_PLACES = {"network": 0, "rewiring": 1, "sets": 2, "features": 3, "pairs": 4, "prediction": 6, "left-out": 7}
+SHARE = {"stability": "Share of subsamples"}
+_PLACES = {
+    "network": 0,
+    "recurrence": 1,
+    "rewiring": 2,
+    "sets": 3,
+    "features": 4,
+    "pairs": 5,
+    "prediction": 7,
+    "left-out": 8,
+}
 Samples = Callable[[Result, pd.DataFrame], Contrast]
 """Gives the groups that a step compared, prepared as they were for it, with the features of these pairs."""
+
+
+def with_share(name: str, row: Any) -> str:
+    """A candidate's name, and its share of subsamples if its ``row`` has one."""
+    share = getattr(row, "stability", None)
+    return name if share is None or pd.isna(share) else f"{name} ({share:.0%})"
 
 
 @dataclass(eq=False)
@@ -41,8 +59,27 @@ class Draft:
     def ordered_parts(self) -> list[Part]:
         """A section that the report does not know stands before the predictions."""
         return sorted(
-            self.parts, key=lambda part: (_PLACES.get(part.section, 5), part.section, part.supporting)
+            self.parts, key=lambda part: (_PLACES.get(part.section, 6), part.section, part.supporting)
         )
+
+    def stability(self, chain: str = "indeed") -> Stability | None:
+        return next(
+            (each for each in self.findings.steps if isinstance(each, Stability) and each.chain == chain),
+            None,
+        )
+
+    def with_shares(
+        self, table: pd.DataFrame, column: str = "selected_share", chain: str = "indeed"
+    ) -> pd.DataFrame:
+        """A table of features, edges or sets, with how often each came back in any subsamples."""
+        if (found := self.stability(chain)) is None:
+            return table
+        known = found.of_sets if "set" in table else found.of_edges if "feature_a" in table else found.table
+        if known is None or column not in known:
+            return table
+        keys = [name for name in ("feature", "feature_a", "feature_b", "set", "kind") if name in known]
+        shares = table[keys].merge(known[[*keys, column]], "left", keys)[column]
+        return table.assign(stability=shares.to_numpy())
 
     def explain(self, paragraph: str, *sentences: str) -> None:
         self.methods.setdefault(paragraph, []).extend(sentences)

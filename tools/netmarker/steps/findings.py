@@ -8,13 +8,15 @@ from typing import TypeVar
 from netmarker.commands import COMMANDS
 from netmarker.errors import InputError
 from netmarker.jobs import MODEL_TITLES
+from netmarker.settings import Design
 from netmarker.steps.glasso_fit import GlassoFitResult
 from netmarker.steps.loading import Kind
 from netmarker.steps.perm_diffnet import PermDiffnetResult
 from netmarker.steps.repeats import RepeatResult
 from netmarker.steps.result import Result
+from netmarker.validation.outcomes import outcome_kind
 
-_REPEATS = ["cv", "jdinac-cv", "y-randomise", "jdinac-y-randomise"]
+_REPEATS = ["cv", "jdinac-cv", "y-randomise", "jdinac-y-randomise", "stability", "jdinac-stability"]
 _CHAINS = [name for name, command in COMMANDS.items() if command.layer == "chains"]
 _ORDER = [
     *(name for name in COMMANDS if name not in _CHAINS),
@@ -144,7 +146,7 @@ def _chain_of(repeat: RepeatResult) -> tuple[str, ...]:
     """The roles of a repeat's chain: its own record first, and its model last."""
     if repeat.chain == "jdinac":
         return "jdinac", "kde-pairs", "jdinac-model"
-    model = "cox-model" if repeat.settings.get("time") else "logistic-model"
+    model = f"{outcome_kind(repeat.used(Design)).model}-model"
     return "indeed", "de-test", "glasso-fit", "perm-diffnet", "activity-score", model
 
 
@@ -179,7 +181,7 @@ def _check_study(findings: Findings) -> None:
             ours, theirs = first.inputs.get(name), second.inputs.get(name)
             if ours and theirs and origins.get(ours, ours) != origins.get(theirs, theirs):
                 raise _mismatch(first, second, f"they were given different --{name} files")
-        for name in ("case", "control", "horizon"):
+        for name in ("case", "control", "horizon", "exposure", "only", "exclude"):
             ours, theirs = first.settings.get(name), second.settings.get(name)
             if None not in (ours, theirs) and ours != theirs:
                 raise _mismatch(first, second, f"one has --{name} {ours}, and the other {theirs}")

@@ -1,7 +1,7 @@
 """A run's studies, read and matched: the training cohort, perhaps a test cohort, and how to prepare them."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -9,6 +9,8 @@ from typing import Any, Self
 from netmarker.settings import Design, Recipe
 from netmarker.storage.record import Provenance, Source, as_json, digest
 from netmarker.study.aggregate import aggregated
+from netmarker.study.choice import chosen_samples, conditions
+from netmarker.study.columns import column_like
 from netmarker.study.design import Contrast
 from netmarker.study.normaliser import require_logged
 from netmarker.study.prepare import PreparedStudy, prepare
@@ -16,6 +18,7 @@ from netmarker.study.readers import read_ids
 from netmarker.study.sources import StudySource, values_digest
 from netmarker.study.study import Origin, RawStudy, Study
 from netmarker.validation.cohorts import TrainAndTest, align_cohorts
+from netmarker.validation.leaks import patient_digests
 from netmarker.validation.outcomes.base import Outcome
 
 
@@ -75,6 +78,17 @@ class ModelData:
         test = self.cohorts.test
         return test is not None and self.outcome.known(test, self.cohorts.intake.design)[1].comparable
 
+    @cached_property
+    def test_study(self) -> tuple[Study, Design]:
+        """The test cohort's sound samples, prepared for an analysis of their own, and their design."""
+        raw, new, intake = self.inputs.test, self.cohorts.test, self.cohorts.intake
+        assert raw is not None and new is not None
+        study = intake.preparation.apply(
+            raw.take_samples(raw.samples.index.isin(new.study.sample_ids)), own_ranks=True
+        )
+        pair, batch = (column_like(study, name) for name in (intake.design.pair, intake.design.batch))
+        return study, replace(intake.design, pair=pair, batch=batch)
+
     @property
     def training_provenance(self) -> Provenance:
         """A test cohort has no part in a fit, unless it lacks features."""
@@ -85,18 +99,39 @@ class ModelData:
         )
 
 
+@dataclass(frozen=True, eq=False)
+class Background:
+    """What a step knows besides its study: its origin, and ``cohorts`` if a test cohort has outcomes.
+
+    The user may have ``chosen`` the features. They are ``circular`` if they are the top of a scan.
+    """
+
+    provenance: Provenance = field(default_factory=Provenance)
+    cohorts: ModelData | None = None
+    chosen: bool = False
+    circular: bool = False
+
+    @property
+    def with_test(self) -> Provenance:
+        more = self.cohorts.inputs.with_test.inputs if self.cohorts else {}
+        return replace(self.provenance, inputs=self.provenance.inputs | more)
+
+
 def read_cohort(
-    source: StudySource, recipe: Recipe, design: Design, known: Collection[str] = ()
+    source: StudySource, recipe: Recipe, design: Design, known: Collection[str] = (), *, is_test: bool = False
 ) -> tuple[RawStudy, dict[str, str]]:
     """One cohort, merged as the recipe asks, and the digests of its matrix and sheet."""
     named = [design.group, *design.covariates, design.pair, design.batch, design.time, design.event]
+    named += [design.exposure, *(name for _, name in conditions(design))]
     as_read = {}
     if isinstance(source.matrix, RawStudy) and (origin := source.matrix.origin):
         origin.require_order(source.matrix)
         if origin.is_unchanged(source.matrix) and source.samples is None:
             as_read = origin.digests
     raw = source.read([name for name in (*named, *recipe.sum_by) if name], known)
-    return aggregated(raw, recipe), as_read or study_digests(source, raw)
+    return aggregated(chosen_samples(raw, design, lenient=is_test), recipe), as_read or study_digests(
+        source, raw
+    )
 
 
 def study_digests(source: StudySource, raw: RawStudy) -> dict[str, str]:
@@ -126,9 +161,11 @@ def read_inputs(
     layout = origin.layout if isinstance(origin, Origin) else second.layout
     if not isinstance(second.matrix, RawStudy | Study):
         second = replace(second, layout=layout)
-    provenance = with_test = Provenance(inputs=digests).using(design, recipe, layout, features=features)
+    provenance = with_test = Provenance(inputs=digests, patients=patient_digests(train, design.pair)).using(
+        design, recipe, layout, features=features
+    )
     if second.matrix is not None:
-        test, digests = read_cohort(second, recipe, design, list(train.features.index))
+        test, digests = read_cohort(second, recipe, design, list(train.features.index), is_test=True)
         named = {f"test_{name}": value for name, value in digests.items()}
         test, with_test = replace(test, on_scale=True), replace(provenance, inputs=provenance.inputs | named)
     ids = None

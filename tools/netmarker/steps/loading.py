@@ -23,7 +23,7 @@ def read_record(source: Source, kind: type[Kind], place: str = "") -> Kind:
     result = parse_record(content, place, kind.executable, kind)
     if absent := [name for name in kind.vital_settings if name not in header.settings]:
         raise InputError(f"{place} is damaged: its settings lack '{absent[0]}'. Run that step again.")
-    result.provenance = Provenance(header.settings, header.inputs, header.notes)
+    result.provenance = Provenance(header.settings, header.inputs, header.notes, header.patients)
     result.role, result.version, result.place, result.content = header.role, header.version, place, {}
     result.outputs, result.record = header.outputs, content
     return result
@@ -54,9 +54,14 @@ def _read_result(path: Path, header: Header, whole: bool) -> Result:
     if header.role not in _kinds():
         raise InputError(f"{path} holds a '{header.role}', which needs a newer netmarker.")
     result = read_record(path, _kinds()[header.role], str(path))
-    shown = result.shown()
-    for name, expected in header.outputs.items():
-        file = path.parent / name
+    return with_files(result, path.parent, whole=whole)
+
+
+def with_files(result: Kind, folder: Path, *, whole: bool = False) -> Kind:
+    """A record's result, given the files that stand beside it."""
+    shown, path = result.shown(), folder / f"{result.executable}.json"
+    for name, expected in result.outputs.items():
+        file = folder / name
         if name not in shown and not (whole and stays_inside(name)):
             continue
         if file.is_file() and digest(content := file.read_bytes()) == expected:

@@ -47,6 +47,7 @@ class Result(_Attached, msgspec.Struct, dict=True, eq=False, omit_defaults=True)
 
     ``roles`` are for an executable with several kinds of result. ``method`` is the paper that it is from.
     A record that lacks one of the ``vital_settings`` is damaged, since no default can stand in for them.
+    One that ``names_patients`` keeps their digests, so that it can be joined with another cohort's.
     """
 
     executable: ClassVar[str]
@@ -54,6 +55,7 @@ class Result(_Attached, msgspec.Struct, dict=True, eq=False, omit_defaults=True)
     method: ClassVar[str] = ""
     vital_settings: ClassVar[tuple[str, ...]] = ()
     in_report: ClassVar[bool] = True
+    names_patients: ClassVar[bool] = False
 
     def summary(self) -> list[str]:
         return []
@@ -139,7 +141,11 @@ class Result(_Attached, msgspec.Struct, dict=True, eq=False, omit_defaults=True)
             "inputs": self.inputs,
             "outputs": self.outputs,
         }
-        return msgspec.json.format(as_json(header | self.derived_keys() | plain(self)), indent=1) + b"\n"
+        patients = {"patients": self.provenance.patients} if self.names_patients else {}
+        return (
+            msgspec.json.format(as_json(header | self.derived_keys() | plain(self) | patients), indent=1)
+            + b"\n"
+        )
 
     @cached_property
     def digest(self) -> str:

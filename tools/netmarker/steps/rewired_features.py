@@ -15,7 +15,7 @@ from netmarker.settings import SIGNIFICANT_Q
 from netmarker.steps.activity_score import ActivityScoreResult
 from netmarker.steps.circular import CIRCULAR
 from netmarker.steps.de_test import DeTestResult
-from netmarker.steps.draft import Draft
+from netmarker.steps.draft import SHARE, Draft, with_share
 from netmarker.steps.perm_diffnet import rewired_sentence
 
 NAMED = 10
@@ -39,7 +39,7 @@ class Rewiring:
 
 
 def show_rewired(found: Rewiring, draft: Draft, *more: str) -> None:
-    part, table = draft.part("rewiring"), _classed(found, draft)
+    part, table = draft.part("rewiring"), draft.with_shares(_classed(found, draft), f"{found.name}_share")
     rewired = table[table.q_value <= SIGNIFICANT_Q]
     lines, named, lead = [rewired_sentence(len(rewired), len(table), found.label)], rewired, ""
     if "class" in table and len(rewired):
@@ -51,9 +51,11 @@ def show_rewired(found: Rewiring, draft: Draft, *more: str) -> None:
             f"Testing one feature at a time misses {len(only):,} of them, as their levels were not shown to "
             "shift."
         )
-    names = ", ".join(draft.names.full[feature] for feature in named.feature[:NAMED])
+    names = ", ".join(with_share(draft.names.full[row.feature], row) for row in named[:NAMED].itertuples())
     names += f" and {len(named) - NAMED:,} more" if len(named) > NAMED else ""
     lines += [*more, found.meaning, *([CIRCULAR] if found.circular else [])]
+    if "stability" in table and names:
+        lines.append("Beside each is the share of subsamples in which it has p ≤ 0.05.")
     tone: Tone = "neutral" if found.circular else "yes" if names else "no"
     part.answer(f"Which features are rewired, by {found.label}?", lead + names or "None.", tone, lines)
     if "shift_z" in table:
@@ -65,7 +67,7 @@ def show_rewired(found: Rewiring, draft: Draft, *more: str) -> None:
         f"against the feature's own permutations. A feature is rewired at q ≤ {SIGNIFICANT_Q}, and shifted "
         f"if its own level has q ≤ {SHIFTED_Q}."
     )
-    headings |= {"partners": "Most changed partners"}
+    headings |= {"apart": "Stands apart", **SHARE, "partners": "Most changed partners"}
     part.table(found.name, f"Features by rewiring of {found.label}", caption, table, headings)
     draft.methods.setdefault("rewiring", [_METHODS])
 

@@ -7,16 +7,18 @@ from netmarker.errors import InputError
 from netmarker.indeed.permutation import PermutationTest
 from netmarker.indeed.standardise import network_data
 from netmarker.parallel import Workers
-from netmarker.settings import SIGNIFICANT_Q, Activity, Permutation, Shape
+from netmarker.settings import SIGNIFICANT_Q, Activity, Penalty, Permutation, Shape
 from netmarker.steps.forecast import plan_networks
-from netmarker.steps.inputs import Inputs
+from netmarker.steps.inputs import Background, Inputs, ModelData
 from netmarker.steps.perm_diffnet import PermDiffnetResult, edge_result
 from netmarker.study.design import contrast
 
 RELATION, LEVELS, UNPROVEN = "changed relation", "own levels", "unproven"
 
 
-def shape_test(inputs: Inputs, settings: Shape, workers: Workers) -> PermDiffnetResult | list[str]:
+def shape_test(
+    inputs: Inputs, settings: Shape, workers: Workers, cohorts: ModelData | None = None
+) -> PermDiffnetResult | list[str]:
     """The test of all pairs, or notes on why there is none.
 
     The selected pairs alone cannot be tested, since the same samples selected them.
@@ -31,7 +33,7 @@ def shape_test(inputs: Inputs, settings: Shape, workers: Workers) -> PermDiffnet
         test = PermutationTest(network_data(groups, most=most), {}, permutation, workers)
     except InputError as error:
         return [f"The pairs have no q-values. {error.message}"]
-    return edge_result(test, test.run(), Activity(), inputs.noted, circular=False)
+    return edge_result(test, test.run(), Activity(), Background(inputs.noted, cohorts), Penalty(), workers)
 
 
 def with_evidence(pairs: pd.DataFrame, test: PermDiffnetResult) -> pd.DataFrame:

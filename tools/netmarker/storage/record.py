@@ -52,17 +52,21 @@ def plain(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Provenance:
-    """The settings and the inputs' digests behind a result, and notes on the study for its reader."""
+    """The settings and the inputs' digests behind a result, and notes on the study for its reader.
+
+    ``patients`` has digests that tell whether two studies share samples.
+    """
 
     settings: dict[str, Any] = field(default_factory=dict)
     inputs: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    patients: str = ""
 
     def using(self, *settings: Any, **inputs: bytes | Source | None) -> "Provenance":
         """With more settings, each a dataclass or a dict, and more inputs."""
         merged = {name: value for each in (self.settings, *plain(settings)) for name, value in each.items()}
         digests = {name: digest(content) for name, content in inputs.items() if content is not None}
-        return Provenance(merged, self.inputs | digests, self.notes)
+        return replace(self, settings=merged, inputs=self.inputs | digests)
 
     def noting(self, notes: Iterable[str]) -> "Provenance":
         return replace(self, notes=tuple(dict.fromkeys([*self.notes, *notes])))
@@ -79,6 +83,7 @@ class Header(msgspec.Struct):
     inputs: dict[str, str]
     outputs: dict[str, str]
     steps: dict[str, str] | None = None
+    patients: str = ""
 
 
 def parse_record(content: bytes, place: str, executable: str, kind: type[Typed]) -> Typed:

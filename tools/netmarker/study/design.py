@@ -16,7 +16,7 @@ from netmarker.study.study import RawStudy, Study
 
 HIGH_RISK, LOW_RISK = "high_risk", "low_risk"
 ONE_GROUP = "all"
-MAX_GROUPS = 50
+MAX_GROUPS, MAX_NUMBERED_GROUPS = 50, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +41,14 @@ class Cohort:
 
 @dataclass(frozen=True, eq=False)
 class Contrast(Cohort):
-    """Samples in groups: ``group`` indexes ``levels``, where a case level comes first."""
+    """Samples in groups: ``group`` indexes ``levels``, where a case level comes first.
+
+    With an ``exposure``, the groups are its upper and its lower half.
+    """
 
     levels: tuple[str, ...]
     group: Ints
+    exposure: Floats | None = None
 
     @property
     def is_case(self) -> Bools:
@@ -59,9 +63,8 @@ class Contrast(Cohort):
         return dict(zip(self.levels, np.bincount(self.group).tolist(), strict=True))
 
     def without(self, samples: Bools, note: str) -> "Contrast":
-        rows = {
-            name: getattr(self, name)[~samples] for name in ("covariates", "subjects", "batches", "group")
-        }
+        names = ("covariates", "subjects", "batches", "group", "exposure")
+        rows = {name: getattr(self, name)[~samples] for name in names if getattr(self, name) is not None}
         return replace(self, study=self.study.take_samples(~samples), notes=(*self.notes, note), **rows)
 
     def require(self, least: int, purpose: str) -> None:
@@ -70,9 +73,10 @@ class Contrast(Cohort):
             count = len(np.unique(self.subjects[self.group == index]))
             if count < least:
                 unit = "samples" if count == self.sizes[level] else "subjects"
+                way_out = " --exclude can leave that group out." if len(self.levels) > 2 else ""
                 raise InputError(
                     f"{self.study.sheet}: group '{level}' is too small. It has {count} usable {unit}, and "
-                    f"at least {least} are needed {purpose}."
+                    f"at least {least} are needed {purpose}.{way_out}"
                 )
 
 
@@ -98,9 +102,15 @@ def survival_times(study: Study | RawStudy, design: Design) -> tuple[Floats, Flo
 
 
 def group_labels(study: Study | RawStudy, design: Design) -> pd.Series:
-    """Every sample's group: from its column, or from its fate at the horizon."""
+    """Every sample's group: from its column, with pooled levels under one name, or from its fate."""
     if design.horizon is None:
-        return columns.column(study, design.group, "--group")
+        pools = zip((design.cases, design.controls), design.group_names, strict=True)
+        names = {level: name for levels, name in pools for level in levels}
+        return (
+            columns.column(study, design.group, "--group")
+            .map(lambda level: names.get(level, level))
+            .astype(object)
+        )
     time, event = survival_times(study, design)
     labels = pd.Series(None, index=study.samples.index, dtype=object)
     labels[time >= design.horizon] = LOW_RISK
@@ -123,30 +133,41 @@ def chosen_levels(study: Study | RawStudy, design: Design, *, directed: bool = T
                 f"with {int(np.nansum(event))} events. Give the horizon in the same unit."
             )
         return HIGH_RISK, LOW_RISK
-    known = sorted(set(labels.dropna()))
-    where = columns.place(study, design.group)
-    if not known:
+    labels, where = columns.column(study, design.group, "--group"), columns.place(study, design.group)
+    if not (known := sorted(set(labels.dropna()))):
         raise InputError(f"{where}: it is empty for every sample of the matrix.")
     has = f"Its levels are {columns.level_counts(labels)}."
-    for option, level in (("--case", design.case), ("--control", design.control)):
-        if level is not None and level not in known:
+    is_quantity = len(known) > MAX_NUMBERED_GROUPS and not np.isnan(columns.as_numbers(labels.dropna())).any()
+    if is_quantity and not design.controls:
+        raise InputError(
+            f"{where}: it holds {len(known):,} different numbers, and not groups. For a quantity, give "
+            f"--exposure {design.group}."
+        )
+    for option, levels in (("--case", design.cases), ("--control", design.controls)):
+        for level in (level for level in levels if level not in known):
             raise InputError(f"{where}: no level '{level}'. {has}{suggestion(option, level, known)}")
-    if design.case is None:
-        if directed or design.control is not None or len(known) > MAX_GROUPS:
-            raise InputError(f"{where}: say which level is the case group with --case. {has}")
+    if design.all_groups and not 2 < len(known) <= MAX_GROUPS:
+        raise InputError(f"{where}: --all-groups needs 3 to {MAX_GROUPS} levels. For two, give --case. {has}")
+    others = [level for level in design.controls or known if level not in design.cases]
+    more = " --all-groups compares them all." if len(known) > 2 else ""
+    if design.all_groups:
+        chosen = known
+    elif not design.cases:
+        if directed or design.controls or len(known) > MAX_GROUPS:
+            raise InputError(f"{where}: say which level is the case group with --case. {has}{more}")
         return tuple(known)
-    others = [level for level in known if level != design.case and design.control in (None, level)]
-    if not others:
+    elif not others or len(others) < len(design.controls):
         raise InputError(f"{where}: a comparison needs two different levels. {has}")
-    if len(others) > 1:
-        raise InputError(f"{where}: say which level is the control group with --control. {has}")
-    chosen = design.case, others[0]
+    elif len(others) > 1 and not design.controls:
+        raise InputError(f"{where}: say which level is the control group with --control. {has}{more}")
+    else:
+        chosen = [*design.cases, *others]
     for level, other in product(chosen, known):
-        if other not in chosen and len(level) > 2 and columns.spelling(other) == columns.spelling(level):
-            raise InputError(
-                f"{where}: '{other}' looks like '{level}', and would be left out. Spell them alike."
-            )
-    return chosen
+        unused = other != level if design.all_groups else other not in chosen
+        if unused and len(level) > 2 and columns.spelling(other) == columns.spelling(level):
+            fate = "be a group of its own" if design.all_groups else "be left out"
+            raise InputError(f"{where}: '{other}' looks like '{level}', and would {fate}. Spell them alike.")
+    return tuple(known) if design.all_groups else replace(design, control=tuple(others)).group_names
 
 
 def contrast(study: Study, design: Design, *, directed: bool = True) -> Contrast:
@@ -165,7 +186,11 @@ def contrast(study: Study, design: Design, *, directed: bool = True) -> Contrast
     {'case': 20, 'control': 20}
     """
     study = study.sorted()
-    unnamed = (design.group, design.case, design.control, design.horizon) == (Design.group, None, None, None)
+    if design.exposure:
+        return _along_exposure(study, design)
+    unnamed = design.group == Design.group and not (
+        design.case or design.control or design.horizon or design.all_groups
+    )
     if not directed and unnamed and design.group not in study.samples:
         labels = pd.Series(ONE_GROUP, index=study.samples.index)
         levels: tuple[str, ...] = (ONE_GROUP,)
@@ -177,15 +202,43 @@ def contrast(study: Study, design: Design, *, directed: bool = True) -> Contrast
     group = pd.Index(levels).get_indexer(labels[used]).astype(np.int64)
     made = Contrast(**vars(cohort), levels=levels, group=group)
     made.require(1, "for any analysis")
-    together = orthonormal_basis(np.hstack([np.eye(len(levels))[group], made.nuisance])).shape[1]
-    if together < orthonormal_basis(made.nuisance).shape[1] + len(levels) - 1:
+    _require_apart(made, np.eye(len(levels))[group], design, "group")
+    return made
+
+
+def _along_exposure(study: Study, design: Design) -> Contrast:
+    name = str(design.exposure)
+    values = columns.numbers(study, name, "--exposure")
+    used, cohort = _usable(study, design, {f"with no '{name}'": np.isnan(values)})
+    if np.ptp(values := values[used]) == 0:
+        raise InputError(
+            f"{columns.place(study, name)}: every usable sample has {values[0]:g}, so it is no exposure."
+        )
+    group = (centred_ranks(values) <= 0).astype(np.int64)
+    made = Contrast(**vars(cohort), levels=(f"high {name}", f"low {name}"), group=group, exposure=values)
+    _require_apart(made, values[:, None], design, "exposure")
+    return made
+
+
+def centred_ranks(values: Floats) -> Floats:
+    """Mid-ranks on a scale from −½ to ½.
+
+    >>> centred_ranks(np.array([7.0, 0, 0, 1])).tolist()
+    [0.375, -0.25, -0.25, 0.125]
+    """
+    return np.asarray((pd.Series(values).rank().to_numpy() - (len(values) + 1) / 2) / len(values))
+
+
+def _require_apart(made: Contrast, terms: Floats, design: Design, what: str) -> None:
+    parts = (terms, made.nuisance, np.hstack([terms, made.nuisance]))
+    own, nuisance, together = (orthonormal_basis(each).shape[1] for each in parts)
+    if together < own + nuisance:
         named = {"--covariates": design.covariates, "--batch": [design.batch] if design.batch else []}
         raise InputError(
-            f"{study.sheet}: the group follows wholly from {listing(chain(*named.values()))}, so the two "
-            "effects cannot be told apart. Leave that column out of "
+            f"{made.study.sheet}: the {what} follows wholly from {listing(chain(*named.values()))}, so the "
+            "two effects cannot be told apart. Leave that column out of "
             f"{' or '.join(option for option, names in named.items() if names)}."
         )
-    return made
 
 
 def follow_up(study: Study, design: Design) -> FollowUp:

@@ -2,42 +2,51 @@
 
 import itertools
 import math
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from netmarker.arrays import Bools, Ints
+from netmarker.arrays import Ints
+
+Labels = NDArray[Any]
+"""Truth values or whole numbers, one for each sample."""
 
 
 class Relabelling:
     """Relabellings that keep each group's number of subjects.
 
-    A subject seen in one group is moved whole, among such subjects of its stratum. A subject seen in both
-    swaps its two sets of samples.
+    A subject seen in one group is moved whole, among such subjects of its stratum. One that is seen in
+    several exchanges the labels of its own samples.
 
     >>> Relabelling(np.array([True, False] * 3), subjects=np.array([0, 0, 1, 1, 2, 2])).count
     8
     """
 
-    def __init__(self, is_case: Bools, subjects: Ints, strata: Ints | None = None) -> None:
+    def __init__(self, labels: Labels, subjects: Ints, strata: Ints | None = None) -> None:
         # A unit is one subject's samples in one group. Labels are exchanged among the units of a pool.
         _, first, self._unit_of_sample = np.unique(
-            2 * subjects + is_case, return_index=True, return_inverse=True
+            (int(labels.max()) + 1) * subjects + labels, return_index=True, return_inverse=True
         )
-        subject, self._observed = subjects[first], is_case[first]
+        subject, self._observed = subjects[first], labels[first]
         stratum = 0 if strata is None else strata[first]
-        in_both = np.bincount(subject)[subject] > 1
-        self._pool = np.unique(np.where(in_both, subject, -1 - stratum), return_inverse=True)[1]
+        in_several = np.bincount(subject)[subject] > 1
+        self._pool = np.unique(np.where(in_several, subject, -1 - stratum), return_inverse=True)[1]
         self._by_pool = np.argsort(self._pool, kind="stable")
-        self._cases = np.bincount(self._pool, self._observed).astype(int).tolist()
-        self.count = math.prod(map(math.comb, np.bincount(self._pool).tolist(), self._cases))
+        alike = np.unique(np.column_stack([self._pool, self._observed]), axis=0, return_counts=True)[1]
+        orders, repeats = (
+            math.prod(map(math.factorial, each.tolist())) for each in (np.bincount(self._pool), alike)
+        )
+        self.count = orders // repeats
 
     def _source_units(self, rng: np.random.Generator) -> Ints:
         source = np.empty_like(self._by_pool)
         source[self._by_pool] = np.lexsort((rng.random(len(source)), self._pool))
         return source[self._unit_of_sample]
 
-    def draw(self, rng: np.random.Generator) -> Bools:
-        """Which samples are the cases, in one random relabelling."""
+    def draw(self, rng: np.random.Generator) -> Labels:
+        """The samples' labels in one random relabelling."""
         return self._observed[self._source_units(rng)]
 
     def sources(self, rng: np.random.Generator) -> Ints:
@@ -47,16 +56,24 @@ class Relabelling:
         place = np.argsort(members) - starts[self._unit_of_sample]
         return np.asarray(members[starts[source] + place % sizes[source]])
 
-    def others(self) -> list[Bools]:
+    def others(self) -> list[Labels]:
         """Every relabelling but the observed one."""
+        pools = np.split(self._observed[self._by_pool], np.bincount(self._pool).cumsum()[:-1])
         found = []
-        choices = (
-            itertools.combinations(np.flatnonzero(self._pool == pool), cases)
-            for pool, cases in enumerate(self._cases)
-        )
-        for chosen in itertools.product(*choices):
-            is_case = np.zeros_like(self._observed)
-            is_case[list(itertools.chain(*chosen))] = True
-            if (is_case != self._observed).any():
-                found.append(is_case[self._unit_of_sample])
+        for chosen in itertools.product(*map(_arrangements, pools)):
+            labels = np.empty_like(self._observed)
+            labels[self._by_pool] = np.concatenate(chosen)
+            if (labels != self._observed).any():
+                found.append(labels[self._unit_of_sample])
         return found
+
+
+def _arrangements(labels: Labels) -> Iterator[Labels]:
+    """Each distinct order of some labels."""
+    is_top = labels == labels.max()
+    if is_top.all():
+        yield labels
+        return
+    for places in itertools.combinations(range(len(labels)), is_top.sum()):
+        for rest in _arrangements(labels[~is_top]):
+            yield np.insert(rest, np.subtract(places, range(len(places))), labels.max())

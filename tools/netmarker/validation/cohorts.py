@@ -49,7 +49,7 @@ def align_cohorts(
     usable = np.ones(len(study.features), dtype=bool)
     tested = study.features.index.isin(study.feature_ids if test is None else test.features.index)
     outcome = outcome_of(cohort)
-    on_off = _on_off(outcome)
+    on_off = np.any([_on_off(part) for part in outcome.parts], axis=0)
     batches = columns.batch_labels(study, design.batch) if design.batch else None
     flat = [constant(study.values[cohort.batches == batch]) for batch in np.unique(cohort.batches)]
     for reason, mask in (
@@ -75,7 +75,14 @@ def align_cohorts(
     scaling, seen = Standardiser.learn(study, on_off_ids, batches), tuple(sorted(digests(study.sample_ids)))
     fingerprints = Fingerprints.learn(study, scaling, design.pair, cohort.subjects)
     intake = Preprocessor(
-        preparation, scaling, cohort.coding, design, seen, covariate_weights(outcome), fingerprints
+        preparation,
+        scaling,
+        cohort.coding,
+        design,
+        seen,
+        covariate_weights(outcome),
+        fingerprints,
+        outcome.levels,
     )
     train = scaling.apply(study, "training", batches=batches)
     if test is None:

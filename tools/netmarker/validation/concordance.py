@@ -19,7 +19,9 @@ _BLOCK_CELLS = 2**22
 class Truth:
     """Known outcomes. ``rows`` says which of the predicted samples they belong to.
 
-    With ``strata``, a sample is compared only with others of its stratum.
+    With ``strata``, a sample is compared only with others of its stratum. With several ``classes``, each
+    sample has an entry and a score for each, and is a case in its own. Only entries of one class are
+    compared.
     """
 
     rows: Bools
@@ -28,11 +30,26 @@ class Truth:
     subjects: Ints
     two_classes: bool = False
     strata: Ints | None = None
+    classes: int = 1
 
     @classmethod
     def of_classes(cls, rows: Bools, is_case: Bools, subjects: Ints) -> "Truth":
         """Cases as events that come before every control."""
         return cls(rows, np.where(is_case, 0.0, 1.0), is_case, subjects, True)
+
+    def by_class(self, classes: int) -> "Truth":
+        """Each class against the rest, where ``time`` holds the numbers of the classes."""
+        is_own = (self.time[:, None] == np.arange(classes)).ravel()
+        stacked = Truth(self.rows, 1.0 - is_own, is_own, self.subjects.repeat(classes), True, None, classes)
+        return stacked if self.strata is None else stacked.in_strata(self.strata)
+
+    def of_class(self, index: int) -> "Truth":
+        own = slice(index, None, self.classes)
+        strata = None if self.strata is None else self.strata[own]
+        return Truth(self.rows, self.time[own], self.event[own], self.subjects[own], True, strata)
+
+    def in_strata(self, strata: Ints) -> "Truth":
+        return replace(self, strata=strata.repeat(self.classes))
 
     @property
     def metric(self) -> str:
@@ -55,6 +72,8 @@ class Truth:
         for block in np.split(events, range(step, len(events), step)):
             time = self.time[block, None]
             later = (self.time > time) | ((self.time == time) & ~self.event)
+            if self.classes > 1:
+                later &= np.arange(len(self.time)) % self.classes == block[:, None] % self.classes
             yield block, later if self.strata is None else later & (self.strata == self.strata[block, None])
 
     @cached_property
@@ -83,7 +102,7 @@ class Truth:
 
 def _estimate(truth: Truth, score: Floats) -> tuple[float, Floats]:
     """The share of comparable pairs in the right order (ties ½), and each subject's influence on it."""
-    score, right = score[truth.rows], np.zeros(len(truth.time))
+    score, right = score[truth.rows].ravel(), np.zeros(len(truth.time))
     for block, later in truth.pairs():
         own = score[block, None]
         for ordered in (later & (own > score), later & (own >= score)):

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.parallel import serial_blas
 from netmarker.study import columns
-from netmarker.study.study import Study
+from netmarker.study.study import RawStudy, Study
 from netmarker.validation.standardiser import Standardiser
 
 _MIN_DISTINCT = 10
 _MAX_DIMENSIONS = 32
-_NEIGHBOURS = 1000
+_NEIGHBOURS = _MOST_PATIENTS = 1000
 _BLOCK_CELLS = 2**22
 # An id that a column of ages, grades or sexes would not hold by chance.
 _DISTINCTIVE = re.compile(r"(?=.*[^\W\d])(?=.*\d).*|.*[^\W\d].{4,}")
@@ -24,6 +25,29 @@ _DISTINCTIVE = re.compile(r"(?=.*[^\W\d])(?=.*\d).*|.*[^\W\d].{4,}")
 
 def digests(ids: Iterable[str]) -> list[str]:
     return [hashlib.sha256(each.encode()).hexdigest()[:16] for each in ids]
+
+
+def patient_digests(raw: RawStudy, pair: str | None) -> str:
+    """Digests of some samples' ids, subjects and values, by which results show that two cohorts overlap.
+
+    Ids that only count the samples are left out, since every site may number its own from 1.
+    """
+    ids = pd.Series(raw.samples.index, raw.samples.index)
+    subjects = raw.samples[pair].dropna().map(str) if pair in raw.samples else ids[:0]
+    found = {each for cells in (ids, subjects) if not _are_counted(cells) for each in digests(cells.unique())}
+    if isinstance(raw.matrix, np.ndarray) or sparse.issparse(raw.matrix):
+        order = raw.features.index.argsort()
+        for sample in np.argsort(digests(ids))[:_MOST_PATIENTS]:
+            values = np.nan_to_num(raw.block(np.array([sample]))[0, order]).astype(np.float32) + 0
+            if len(np.unique(values[values != 0][:1000])) >= _MIN_DISTINCT:
+                found.add(hashlib.sha256(values.tobytes()).hexdigest())
+    return " ".join(each[:12] for each in sorted(found)[: 2 * _MOST_PATIENTS])
+
+
+def _are_counted(cells: pd.Series) -> bool:
+    """Whether ids are like S1, S2 or case_01_a: their numbers are hardly larger than their count."""
+    numbers = [re.findall(r"\d+", cell) for cell in cells.unique()]
+    return all(each and max(map(float, each)) <= 3 * len(numbers) + 100 for each in numbers)
 
 
 @dataclass(frozen=True, eq=False)

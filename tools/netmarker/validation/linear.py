@@ -1,4 +1,4 @@
-"""An L1 logistic or Cox model with its penalty chosen by cross-validation."""
+"""An L1 logistic, linear or Cox model with its penalty chosen by cross-validation."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -21,7 +21,7 @@ class LinearFit:
     intercept: float
     coefficients: Floats
     held_out: Floats
-    curve: dict[str, Any]
+    curve: dict[str, Any] | None
     refitted: bool = False
     notes: tuple[str, ...] = ()
 
@@ -35,7 +35,11 @@ def covariate_weights(outcome: Outcome) -> Floats | None:
     spread = np.where(np.ptp(covariates, axis=0) > 0, covariates.std(axis=0), np.inf)
     x = (covariates - covariates.mean(axis=0)) / spread
     x = np.column_stack([x, np.ones(len(x))]) if outcome.has_intercept else x
-    return np.asarray(maximise(outcome.likelihood, x[None]).coefficients[0, : len(spread)] / spread)
+    fitted = np.array([maximise(part.likelihood, x[None]).coefficients[0] for part in outcome.parts])
+    weights = fitted[:, : len(spread)] / spread
+    if len(weights) == 1:
+        return np.asarray(weights[0])
+    return np.column_stack([weights, fitted[:, -1] - weights @ covariates.mean(axis=0)])
 
 
 @serial_blas()

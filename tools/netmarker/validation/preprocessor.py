@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import log_expit, softmax
 
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError, counted, listing
@@ -27,6 +29,11 @@ _SAME = {
 }
 
 
+def shares_of(log_odds: Floats) -> Floats:
+    """Each class's probability against the rest, scaled so that a sample's add up to 1."""
+    return np.asarray(softmax(log_expit(log_odds), axis=1))
+
+
 @dataclass(frozen=True, eq=False)
 class NewSamples(Cohort):
     """The samples that can be predicted, standardised.
@@ -35,7 +42,7 @@ class NewSamples(Cohort):
     predicted. ``shared`` is what each has in common with the training cohort: its id, subject or values, or
     ''. ``gaps`` marks the values that were filled in, and ``wild`` those that can only be slips.
     ``corrected`` marks the samples whose batch was taken out, and ``baseline`` is their score by covariates
-    alone.
+    alone. ``levels`` are the model's, if it has three or more.
     """
 
     everyone: Study
@@ -45,6 +52,7 @@ class NewSamples(Cohort):
     wild: Bools
     corrected: Bools
     baseline: Floats | None
+    levels: tuple[str, ...]
 
     def truth(self, known: Bools, time: Floats, event: Bools, *, two_classes: bool = False) -> Truth:
         """The outcomes that may judge a model: those that are known, of patients who were not in training."""
@@ -66,11 +74,11 @@ class NewSamples(Cohort):
         rows = {name: getattr(self, name)[kept] for name in names if getattr(self, name) is not None}
         return replace(self, study=self.study.take_samples(kept), reasons=reasons, **rows)
 
-    def table(self, name: str, predictions: Floats, **outcomes: object) -> pd.DataFrame:
-        """A row for everyone, with the predictions in the column ``name``."""
-        predicted = pd.Series(predictions, self.study.samples.index).reindex(self.reasons.index)
+    def table(self, outcomes: dict[str, Any], predictions: dict[str, Any]) -> pd.DataFrame:
+        """A row for everyone, with the columns of their outcomes and of the predicted samples."""
+        predicted = pd.DataFrame(predictions, self.study.samples.index).reindex(self.reasons.index)
         cohort = np.where(self.shared == "", "test", "train")
-        cells = {"cohort": cohort, **outcomes, name: predicted, "reason": self.reasons}
+        cells = {"cohort": cohort, **outcomes, **predicted, "reason": self.reasons}
         return pd.DataFrame(cells).rename_axis("sample").reset_index()
 
 
@@ -78,8 +86,8 @@ class NewSamples(Cohort):
 class Preprocessor:
     """Prepares new samples as the training samples were. ``seen`` has digests of the training ids.
 
-    ``baseline`` has the weights of a model on the covariates alone. Models of version 0.1.0 have no
-    ``fingerprints``.
+    ``baseline`` has the weights of a model on the covariates alone, or for several ``levels`` a row of
+    weights and an intercept for each. Models of version 0.1.0 have no ``fingerprints``.
     """
 
     preparation: FittedRecipe
@@ -89,6 +97,7 @@ class Preprocessor:
     seen: tuple[str, ...]
     baseline: Floats | None = None
     fingerprints: Fingerprints | None = None
+    levels: tuple[str, ...] = ()
 
     def admit(self, raw: RawStudy, needed: Collection[str], test_scale: str | None) -> NewSamples:
         """Prepare and standardise new samples, whose file must list the ``needed`` features."""
@@ -129,7 +138,6 @@ class Preprocessor:
                 "--test-scale cohort centres each batch on its own."
             )
         covariates, subjects = encode(self.coding, study), columns.subjects(study, pair)
-        baseline = None if self.baseline is None else (covariates * self.baseline).sum(axis=1)
         cohort = Cohort(scaled, self.coding, covariates, subjects, pd.factorize(batches)[0], tuple(notes))
         return NewSamples(
             **vars(cohort),
@@ -139,8 +147,14 @@ class Preprocessor:
             gaps=gaps,
             wild=self.scaling.wild(scaled) & (test_scale is None),
             corrected=corrected,
-            baseline=baseline,
+            baseline=self._by_covariates(covariates),
+            levels=self.levels,
         )
+
+    def _by_covariates(self, covariates: Floats) -> Floats | None:
+        if self.baseline is None or not self.levels:
+            return None if self.baseline is None else (covariates * self.baseline).sum(axis=1)
+        return shares_of(self.baseline[:, -1] + (covariates[:, None] * self.baseline[:, :-1]).sum(axis=2))
 
     def _reasons(self, everyone: Study, measured: Study, test_scale: str | None, name: str) -> pd.Series:
         """Why each sample cannot be predicted, if so. A file with no sound sample is refused."""
@@ -207,7 +221,7 @@ class Preprocessor:
             f"Samples with {_SAME[kind]} ({count:,}) count in no metric."
             for kind, count in shared[shared != ""].value_counts().sort_index().items()
         ]
-        if not {self.design.group, self.design.time} & set(everyone.samples):
+        if not {self.design.group, self.design.time, self.design.exposure} & set(everyone.samples):
             return notes
         named = everyone.samples[columns.subject_columns(everyone)].notna().any(axis=None)
         unknown = "so it was not checked that the new samples come from other patients"

@@ -17,13 +17,15 @@ from netmarker.validation.linear import LinearFit, fit_linear
 from netmarker.validation.model import Model, Validated, linear_score
 from netmarker.validation.outcomes import outcome_of
 from netmarker.validation.outcomes.base import Outcome
+from netmarker.validation.outcomes.classes import Classes
 from netmarker.validation.outcomes.groups import Groups
+from netmarker.validation.outcomes.quantity import Quantity
 from netmarker.validation.outcomes.survival import Survival
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Signature(Model):
-    """A logistic or Cox model. ``weights`` are for the covariates' terms, then the standardised features."""
+    """A logistic, linear or Cox model. ``weights`` are for the covariates, then the standardised features."""
 
     survival: bool
     intercept: float
@@ -31,7 +33,7 @@ class Signature(Model):
 
     @property
     def outcome(self) -> type[Outcome]:
-        return Survival if self.survival else Groups
+        return Survival if self.survival else Quantity if self.intake.design.exposure else Groups
 
     @property
     def kind(self) -> str:
@@ -63,15 +65,68 @@ class Signature(Model):
         return table.sort_values("coefficient_per_sd", key=abs, ascending=False, kind="stable")
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class OneAgainstRest(Model):
+    """A logistic model for each of the levels, with a row of ``weights`` as a `Signature` has."""
+
+    kind = Classes.model
+    intercepts: Floats
+    weights: Floats
+
+    @property
+    def outcome(self) -> type[Outcome]:
+        return Classes
+
+    def predict(self, standardised: Study, covariates: Floats, workers: Workers = SERIAL) -> Floats:
+        values, models = (
+            standardised.values_of(self.features),
+            zip(self.intercepts, self.weights, strict=True),
+        )
+        return Classes.link(np.column_stack([linear_score(*each, covariates, values) for each in models]))
+
+    def coefficients(self) -> pd.DataFrame:
+        """Each level's terms, and last its intercept."""
+        tables = []
+        for level, intercept, weights in zip(self.intake.levels, self.intercepts, self.weights, strict=True):
+            own = Signature(self.intake, self.features, 0.0, False, intercept, weights)
+            terms = own.coefficients().query("coefficient != 0")
+            last = pd.DataFrame(
+                {"feature": ["(intercept)"], "coefficient": own.reported_intercept, "kind": "intercept"}
+            )
+            tables.append(
+                pd.concat([terms, last] if len(terms) else [last])
+                .reindex(columns=terms.columns)
+                .assign(group=level)
+            )
+        return pd.concat(tables)
+
+
 def fit_signature(
     outcome: Outcome, cohorts: TrainAndTest, features: list[str], settings: Validation
-) -> tuple[Signature, LinearFit]:
+) -> tuple[Model, LinearFit]:
     """The model that the penalty selects among these features. It has no cut-off yet."""
     features = sorted(features)
-    fit = fit_linear(cohorts.train.values_of(features), outcome, settings)
-    fixed, free = np.split(fit.coefficients, [outcome.cohort.covariates.shape[1]])
-    chosen, weights = tuple(features[i] for i in np.flatnonzero(free)), np.append(fixed, free[free != 0])
-    return Signature(cohorts.intake, chosen, 0.0, isinstance(outcome, Survival), fit.intercept, weights), fit
+    fits = [fit_linear(cohorts.train.values_of(features), part, settings) for part in outcome.parts]
+    fixed, free = np.hsplit(
+        np.array([fit.coefficients for fit in fits]), [outcome.cohort.covariates.shape[1]]
+    )
+    used, fit = free.any(axis=0), fits[0]
+    chosen, weights = tuple(features[i] for i in np.flatnonzero(used)), np.hstack([fixed, free[:, used]])
+    if not outcome.levels:
+        return Signature(
+            cohorts.intake, chosen, 0.0, isinstance(outcome, Survival), fit.intercept, weights[0]
+        ), fit
+    notes = [
+        f"{level} against the rest: {note}"
+        for level, each in zip(outcome.levels, fits, strict=True)
+        for note in each.notes
+    ]
+    held_out, refitted = (
+        np.column_stack([each.held_out for each in fits]),
+        all(each.refitted for each in fits),
+    )
+    model = OneAgainstRest(cohorts.intake, chosen, 0.0, np.array([each.intercept for each in fits]), weights)
+    return model, replace(fit, held_out=held_out, curve=None, refitted=refitted, notes=tuple(notes))
 
 
 def validate(

@@ -14,8 +14,7 @@ from netmarker.report.palette import CASE, CONTROL_PALE, GREY, INK
 NAMED_POINTS, _VECTOR_POINTS = 12, 3000
 
 
-def against_null(null: list[float], observed: float, label: str, what: str) -> Figure:
-    figure, (axes,) = panels(4.6, 2.5)
+def null_histogram(axes: Axes, null: list[float], observed: float, label: str) -> None:
     low, high = min(*null, observed), max(*null, observed)
     margin = (high - low) * 0.02 or 0.5
     bins = np.linspace(low - margin, high + margin, 61 if len(null) > 200 else 31)
@@ -23,6 +22,11 @@ def against_null(null: list[float], observed: float, label: str, what: str) -> F
     axes.axvline(observed, color=CASE, lw=1.6)
     axes.set(xlabel=label, ylabel="Count")
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+
+
+def against_null(null: list[float], observed: float, label: str, what: str) -> Figure:
+    figure, (axes,) = panels(4.6, 2.5)
+    null_histogram(axes, null, observed, label)
     key_below(
         figure, [(stroke(CONTROL_PALE, width=6), f"{what} ({len(null):,})"), (stroke(CASE), "Observed")]
     )

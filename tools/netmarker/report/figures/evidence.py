@@ -1,6 +1,7 @@
-"""The samples behind some pairs of features: both groups' scatter, with lines or density contours."""
+"""The samples behind some pairs of features: the groups' scatter, with lines or density contours."""
 
 from collections.abc import Callable
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,12 @@ from netmarker.arrays import Bools, Floats
 from netmarker.jdinac.densities import bandwidths
 from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels
 from netmarker.report.names import Names, shortened
-from netmarker.report.palette import CASE, CONTROL
+from netmarker.report.palette import GROUPS
 from netmarker.study.design import Contrast
 
 PANELS = 9
 MOST_POINTS = 400
-_MARKS = ((CASE, "o", "solid"), (CONTROL, "^", "dashed"))
+_MARKS = list(zip(GROUPS, "o^sDvPX*", cycle(["solid", "dashed", "dotted", "dashdot"])))
 
 
 def scatter_pairs(
@@ -25,7 +26,7 @@ def scatter_pairs(
     edges: pd.DataFrame,
     titles: list[str],
     names: Names,
-    overlay: Callable[[Axes, Floats, Bools], None],
+    overlay: Callable[[Axes, Floats, list[Bools]], None],
 ) -> tuple[Figure, str]:
     """A panel for each pair, and a sentence for the caption if samples had to be left out."""
     columns = min(3, len(edges))
@@ -40,41 +41,41 @@ def scatter_pairs(
     for axes, a, b, title in zip(grid, edges.feature_a, edges.feature_b, titles, strict=False):
         values = groups.study.values[:, groups.study.features.index.get_indexer([a, b])]
         known = ~np.isnan(values).any(axis=1)
-        values, is_case = values[known], groups.is_case[known]
-        for members, (colour, marker, _) in zip((is_case, ~is_case), _MARKS, strict=True):
+        values, each_group = values[known], [rows[known] for rows in groups.members]
+        for members, (colour, marker, _) in zip(each_group, cycle(_MARKS)):
             shown = values[members][:: max(1, -(-members.sum() // MOST_POINTS))]
             axes.plot(*shown.T, ls="", marker=marker, ms=2.8, mew=0, color=colour, alpha=0.55)
-        if min(is_case.sum(), (~is_case).sum()) > 2:
-            overlay(axes, values, is_case)
+        if min(map(np.sum, each_group)) > 2:
+            overlay(axes, values, each_group)
         axes.set_title(title, size=7.5)
         for axis, feature in ((axes.xaxis, a), (axes.yaxis, b)):
             axis.set_label_text(names.short[feature], size=size)
             axis.set_major_locator(MaxNLocator(4))
-    sizes = zip(groups.sizes.items(), _MARKS, strict=True)
+    sizes = zip(groups.sizes.items(), cycle(_MARKS))
     key = [
         (dot(colour, marker), f"{shortened(level)} ({count:,})")
         for (level, count), (colour, marker, _) in sizes
     ]
-    key_below(figure, key, 2 if columns > 1 else 1)
+    key_below(figure, key, min(len(key), 4) if columns > 1 else 1)
     thinned = max(groups.sizes.values()) > MOST_POINTS
     return figure, f" At most {MOST_POINTS} evenly taken samples of a group are drawn." if thinned else ""
 
 
-def fitted_lines(axes: Axes, values: Floats, is_case: Bools) -> None:
-    for members, (colour, _, style) in zip((is_case, ~is_case), _MARKS, strict=True):
+def fitted_lines(axes: Axes, values: Floats, groups: list[Bools]) -> None:
+    for members, (colour, _, style) in zip(groups, cycle(_MARKS)):
         x, y = values[members].T
         if np.ptp(x) > 0:
             ends, slope = np.array([x.min(), x.max()]), np.cov(x, y)[0, 1] / x.var(ddof=1)
             axes.plot(ends, y.mean() + slope * (ends - x.mean()), color=colour, ls=style)
 
 
-def contours(factor: float, axes: Axes, values: Floats, is_case: Bools) -> None:
-    widths = bandwidths(values, is_case, factor)
+def contours(factor: float, axes: Axes, values: Floats, groups: list[Bools]) -> None:
+    widths = bandwidths(values, groups[0], factor)
     if not (widths > 0).all():
         return
     margin = 1.5 * widths.max(axis=0)
     grid = np.linspace(values.min(axis=0) - margin, values.max(axis=0) + margin, 70)
-    for members, width, (colour, _, style) in zip((is_case, ~is_case), widths, _MARKS, strict=True):
+    for members, width, (colour, _, style) in zip(groups, widths, _MARKS, strict=False):
         kernels = np.exp(-0.5 * ((grid[:, None] - values[members][None]) / width) ** 2)
         density = kernels[..., 1] @ kernels[..., 0].T
         falling = np.sort(density.ravel())[::-1]

@@ -12,7 +12,7 @@ from netmarker.settings import Activity
 from netmarker.steps.activity_score import ActivityScoreResult
 from netmarker.steps.de_test import DeTestResult
 from netmarker.steps.de_test.section import own_evidence
-from netmarker.steps.draft import Draft
+from netmarker.steps.draft import Draft, with_share
 from netmarker.steps.glasso_fit import GlassoFitResult
 from netmarker.steps.glasso_fit.section import NOT_TESTED, QUESTION
 from netmarker.steps.perm_diffnet import PermDiffnetResult, global_verdict
@@ -44,7 +44,13 @@ def describe(result: ActivityScoreResult, draft: Draft) -> None:
         how = "The network adds nothing here: these are the features with the smallest p-values."
     elif not (test and test.differs):
         how += " The networks were not shown to differ, so treat this order with caution."
-    leading = ", ".join(draft.names.full[feature] for feature in result.leading)
+    table = draft.with_shares(result.table, "top_ten_share")
+    leading = ", ".join(
+        with_share(draft.names.full[row.feature], row) for row in table[: len(result.leading)].itertuples()
+    )
+    how += (
+        " Beside each is the share of subsamples that have it in the top ten." if "stability" in table else ""
+    )
     lines = [how, *([expression.finding] if expression else []), *result.findings]
     part.answer("Which features are the leading candidates?", leading, "neutral", lines)
     part.plot("activity", "What the network added", _against_own, result, expression, draft)
@@ -57,7 +63,13 @@ def describe(result: ActivityScoreResult, draft: Draft) -> None:
         if name not in ("activity", "degree")
     }
     caption = "Degree counts a feature's neighbours in the differential network."
-    part.table("ranking", "Features by activity score", caption, result.table, headings)
+    part.table(
+        "ranking",
+        "Features by activity score",
+        caption,
+        table,
+        headings | {"stability": "Top ten in subsamples"},
+    )
     draft.explain(
         "indeed",
         f"Features were ranked by INDEED's activity score ({draft.cite(references.INDEED)}): the absolute "

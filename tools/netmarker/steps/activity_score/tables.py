@@ -110,6 +110,8 @@ def read_pvalues(path: Source, features: Collection[str], p_column: str | None =
     found = {
         ours: next((simple[name] for name in names if name in simple), None) for ours, names in _NAMES.items()
     }
+    if "apart" in table:
+        found |= {name: name for name in table if name.startswith("mean_")}
     found["p_value"] = p_column or found["p_value"]
     if found["p_value"] not in table:
         wanted = f"no column '{p_column}'" if p_column else "no column of unadjusted p-values"

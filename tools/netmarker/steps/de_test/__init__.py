@@ -1,7 +1,5 @@
 """de-test: each feature on its own, in the training cohort and again in a test cohort."""
 
-from dataclasses import replace
-
 import pandas as pd
 from msgspec import field
 
@@ -13,13 +11,14 @@ from netmarker.steps.call import Call
 from netmarker.steps.inputs import ModelData
 from netmarker.steps.result import Result, StudySize, TableFile
 from netmarker.storage.record import Provenance
-from netmarker.study.columns import column_like
 from netmarker.study.study import Study
 from netmarker.validation.outcomes import outcome_kind
 
 CAUTIOUS = {
     "welch": "the larger p-value of Welch's and Student's t-tests",
     "linear": "a linear model, with the larger p-value from a pooled variance and from one for each group",
+    "anova": "each group against the rest, with Bonferroni's correction",
+    "trend": "a linear trend, with the larger p-value of the usual and of robust standard errors",
     "cox": "Cox regression, with the larger p-value of the Wald and likelihood ratio tests",
 }
 """What each default test does beyond its textbook form."""
@@ -27,7 +26,7 @@ _NAMED_AFTER = ("student", "welch", "wilcoxon", "cox")
 
 
 class DeTestResult(Result):
-    executable = "de-test"
+    executable, names_patients = "de-test", True
     study: StudySize
     test: str
     feature_count: int = field(name="features")
@@ -89,14 +88,8 @@ def screen_features(
 
 def replicate(data: ModelData, settings: Expression, workers: Workers) -> pd.DataFrame | str:
     """The same test in the sound samples of the test cohort, or a note on why it cannot be made."""
-    raw, new, intake = data.inputs.test, data.cohorts.test, data.cohorts.intake
-    assert raw is not None and new is not None
-    sound = raw.take_samples(raw.samples.index.isin(new.study.sample_ids))
-    study = intake.preparation.apply(sound, own_ranks=True)
-    design = intake.design
-    design = replace(design, pair=column_like(study, design.pair), batch=column_like(study, design.batch))
     try:
-        return _table(differential_expression(study, design, settings, workers))
+        return _table(differential_expression(*data.test_study, settings, workers))
     except InputError as error:
         return f"The features were not tested in the test cohort. {error.message}"
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from netmarker.report import references
 from netmarker.report.figures.distributions import NAMED_POINTS, feature_points
 from netmarker.report.names import shortened
-from netmarker.report.palette import CASE, CASE_PALE, CONTROL, CONTROL_PALE, GREY, PALE
+from netmarker.report.palette import CASE, CASE_PALE, CONTROL, CONTROL_PALE, GREY, PALE, PURPLE
 from netmarker.report.tables import TESTED
 from netmarker.settings import Design, Expression
 from netmarker.steps.activity_score import ActivityScoreResult
@@ -26,6 +26,7 @@ _TESTS = {
     "linear": "a linear model",
     "logistic": "logistic regression",
     "cox": "Cox regression",
+    "trend": "a linear trend",
 }
 
 
@@ -46,6 +47,9 @@ def describe(result: DeTestResult, draft: Draft) -> None:
         part.plot("volcano", "Each feature on its own", _volcano, result, tested, draft)
     caption = f"Effect: {_effect_meaning(result)}. The q-value allows for testing many features."
     headings = {"feature": "Feature", "effect": "Effect", "statistic": "Statistic", **TESTED, **_DETECTION}
+    headings |= {"apart": "Stands apart"} | {
+        name: f"Mean in {name[5:]}" for name in table if name.startswith("mean_")
+    }
     part.table("de", "Each feature on its own", caption, table, headings)
 
     test = (CAUTIOUS if result.cautious else _TESTS).get(result.test, result.test)
@@ -79,6 +83,8 @@ def _effect_meaning(result: DeTestResult) -> str:
         return "range of the groups' means"
     if result.test in ("cox", "logistic"):
         return f"log {'hazard' if result.test == 'cox' else 'odds'} ratio per unit"
+    if result.test == "trend":
+        return f"slope per unit of {result.used(Design).exposure}"
     return " minus ".join(result.study.groups or ())
 
 
@@ -101,7 +107,8 @@ def own_evidence(result: DeTestResult | None, table: pd.DataFrame) -> tuple[pd.S
         CASE_PALE: (weak & rises, f"{up}, p < 0.05"),
         CONTROL: (strong & falls, f"{down}, {strict}"),
         CONTROL_PALE: (weak & falls, f"{down}, p < 0.05"),
-        GREY: (weak, "p < 0.05, no direction"),
+        PURPLE: (strong & _undirected(result) if result else strong & False, f"Differs, {strict}"),
+        GREY: (weak, "p < 0.05"),
     }
     colours = pd.Series(np.select([mask for mask, _ in kinds.values()], list(kinds), PALE), table.index)
     key = {colour: meaning for colour, (_, meaning) in kinds.items()} | {PALE: "Not significant on its own"}

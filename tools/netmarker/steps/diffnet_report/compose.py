@@ -9,11 +9,14 @@ from types import ModuleType
 
 from netmarker.report.content import Answer, Part, Report, Section
 from netmarker.report.tables import with_labels
+from netmarker.steps.cohort_meta import MetaResult
 from netmarker.steps.diffnet_report import study
 from netmarker.steps.draft import Draft
+from netmarker.steps.findings import Findings
 
 _TITLES = {
     "network": "The network",
+    "recurrence": "In another cohort",
     "rewiring": "Rewired features",
     "sets": "Rewired sets",
     "features": "The features",
@@ -52,13 +55,23 @@ def compose(draft: Draft) -> Report:
     )
     by = " and ".join(sorted({step.method for step in findings.steps} - {""}))
     return Report(
-        " against ".join(findings.groups) if len(findings.groups) == 2 else "Results",
+        _title(findings),
         f"netmarker report: differential networks by {by}" if by else "netmarker report",
         answers or [prepared],
         [each for each in sections if each.facts or each.notes or each.charts or each.tables],
         list(dict.fromkeys(" ".join(sentences) for sentences in draft.methods.values() if sentences)),
         [work.reference for work in sorted(draft.works)],
     )
+
+
+def _title(findings: Findings) -> str:
+    meta = findings.find(MetaResult)
+    groups = meta.groups if meta else list(findings.groups)
+    if exposure := next(filter(None, (step.settings.get("exposure") for step in findings.fitted)), None):
+        return f"Along {exposure}"
+    if 2 < len(groups) < 7:
+        return f"{', '.join(groups[:-1])} and {groups[-1]}"
+    return " against ".join(groups) if len(groups) == 2 else "Results"
 
 
 def _section(name: str, parts: list[Part], draft: Draft) -> Section:

@@ -27,6 +27,8 @@ _PREPARATION = {
     "min_variance": "Features with a variance under {:g} were dropped.",
     "top_variable": "The {:,} features of greatest variance were kept.",
     "impute": "Missing values were filled with their feature's {}.",
+    "only": "Only samples with {} were used.",
+    "exclude": "Samples with {} were left out.",
     "horizon": "Patients with an event by time {:g} formed the high-risk group, and those followed past it "
     "the low-risk group.",
     "covariates": "The analysis was adjusted for {}.",

@@ -13,7 +13,7 @@ from netmarker.report.names import Names
 from netmarker.report.palette import GREEN, GREY, INK, PURPLE
 from netmarker.report.tables import PAIR
 from netmarker.settings import SIGNIFICANT_Q, Repeats, Selection, Shape
-from netmarker.steps.draft import Draft
+from netmarker.steps.draft import SHARE, Draft, with_share
 from netmarker.steps.ensemble import EnsembleResult
 from netmarker.steps.kde_pairs.section import QUESTION, SCORE_PARTS, SCORES, show_samples
 from netmarker.steps.models.methods import penalty_choice
@@ -30,12 +30,16 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
     repeats = (step for step in draft.findings.steps if isinstance(step, Randomisation | ChainRecord))
     chance = next((step for step in repeats if step.chance_edges is not None), None)
     lines = [*result.findings, *(chance.summary() if isinstance(chance, ChainRecord) else [])]
+    pairs = draft.with_shares(result.selected_pairs, chain="jdinac")
+    lines += (
+        ["Beside each is the share of subsamples in which it is an edge."] if "stability" in pairs else []
+    )
     part.explorer = explorer(graph, names)
     if result.edge_count:
         heaviest = ", ".join(
-            f"{names.full[row.feature_a]} × "
-            f"{names.full[row.feature_b]}{_MARKS.get(getattr(row, 'basis', ''), '')}"
-            for row in result.edges[:5].itertuples()
+            with_share(f"{names.full[row.feature_a]} × {names.full[row.feature_b]}", row)
+            + _MARKS.get(getattr(row, "basis", ""), "")
+            for row in pairs[: min(5, result.edge_count)].itertuples()
         )
         caution = "A weight is not a p-value: a few pairs are selected even when the groups do not differ."
         part.answer(QUESTION, heaviest, "neutral", [*lines, caution])
@@ -60,8 +64,8 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
         "pair-edges",
         "Selected pairs",
         caption,
-        result.selected_pairs,
-        {**PAIR, "weight": "Weight", **SCORES, "q_value": "q", "basis": "Basis"},
+        pairs,
+        {**PAIR, "weight": "Weight", **SCORES, "q_value": "q", "basis": "Basis", **SHARE},
     )
     headings = {"feature": "Feature", "degree": "Edges", "total_weight": "Total weight"}
     part.table("hubs", "Hubs", "The features with most edges in the network of pairs.", result.hubs, headings)
@@ -125,7 +129,7 @@ def _weights(result: EnsembleResult, shuffles: Randomisation | ChainRecord | Non
         key.append((stroke(GREY, "--"), "Shuffled outcomes"))
         caption += " The dashed line is the mean on shuffled outcomes, and the shade reaches their greatest."
         caption += (
-            " Those runs were made inside folds, on fewer samples." if shuffles.used(Repeats).cv else ""
+            " Those runs were made inside folds, on fewer samples." if shuffles.used(Repeats).in_folds else ""
         )
     axes.set(xlabel="Weight", ylabel="Pairs of at least this weight", yscale="symlog", ylim=(0, None))
     ticks = [

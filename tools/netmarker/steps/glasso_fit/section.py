@@ -8,7 +8,7 @@ from netmarker.report.figures.canvas import FULL_WIDTH, key_below, panels, penal
 from netmarker.report.names import shortened
 from netmarker.report.palette import CASE, CONTROL, GREY
 from netmarker.rules import ASSOCIATIONS
-from netmarker.settings import Penalty, Permutation
+from netmarker.settings import Design, Penalty, Permutation
 from netmarker.steps.activity_score import ActivityScoreResult
 from netmarker.steps.draft import Draft
 from netmarker.steps.glasso_fit import GlassoFitResult, NetworkResult
@@ -44,6 +44,13 @@ def explain_networks(result: NetworkResult, draft: Draft) -> None:
     features = counted(len(result.features), "feature")
     glasso = statistic.sparse and draft.cite(references.GRAPHICAL_LASSO)
     draft.explain("indeed", statistic.methods.format(features=features, glasso=glasso, penalty=penalty))
+    if exposure := result.used(Design).exposure:
+        draft.explain(
+            "indeed",
+            f"The groups were the samples above and below the median of {exposure}, each weighted by the "
+            "distance of its rank from the middle. Trends in level and spread were first taken out, within "
+            "bands of the exposure.",
+        )
     if result.censored:
         draft.explain(
             "indeed", "Features with values tied at a floor were censored at one share in all groups."

@@ -6,16 +6,17 @@ import numpy as np
 from msgspec import Struct, field
 
 from netmarker.errors import counted
-from netmarker.jobs import MODEL_TITLES
 from netmarker.rules import LABELS
-from netmarker.steps.models.metrics import ClassMetrics, SurvivalMetrics
+from netmarker.steps.models.metrics import ClassMetrics, MulticlassMetrics, QuantityMetrics, SurvivalMetrics
 from netmarker.steps.result import Content, Result, StudySize, TableFile
 from netmarker.storage.archive import pack
 from netmarker.storage.record import Provenance
 from netmarker.validation.concordance import metric_name
 from netmarker.validation.model import Model
 from netmarker.validation.outcomes.base import Evaluation, Outcome
+from netmarker.validation.outcomes.classes import Classes
 from netmarker.validation.outcomes.groups import Groups
+from netmarker.validation.outcomes.quantity import Quantity
 from netmarker.validation.outcomes.survival import Survival
 
 NO_METRIC = (
@@ -60,7 +61,7 @@ class ModelResult(Result, kw_only=True):
     model: str
     selected_count: int = field(name="selected")
     cutoff: float
-    test: ClassMetrics | SurvivalMetrics | None = None
+    test: ClassMetrics | SurvivalMetrics | MulticlassMetrics | QuantityMetrics | None = None
     obstacle: str | None = None
     cross_validated: bool | None = None
     study: StudySize | None = None
@@ -82,7 +83,7 @@ class ModelResult(Result, kw_only=True):
         terms, applied = model.coefficients(), "model" in provenance.inputs
         result = cls(
             model=model.kind if model.kind in ("jdinac", "products") else "linear",
-            selected_count=(terms.kind != "covariate").sum(),
+            selected_count=terms.feature[~terms.kind.isin(["covariate", "intercept"])].nunique(),
             cutoff=model.cutoff,
             test=judged.figures,  # type: ignore[arg-type]  # `recorded` gives it its type.
             obstacle=judged.obstacle,
@@ -152,11 +153,45 @@ class CoxResult(ModelResult, kw_only=True):
         return {}
 
 
-class ClassifierResult(ModelResult, kw_only=True):
-    executable, roles = "l1-classify", tuple(set(MODEL_TITLES) - {*CoxResult.roles, "jdinac-model"})
-    outcome, model_name, model_file = Groups, "logistic", "classifier.npz"
+class _L1Result(ModelResult, kw_only=True):
+    model_file = "classifier.npz"
     terms, predictions = TableFile("coefficients.tsv"), TableFile("predictions.tsv")
     rankings = TableFile("classifier-comparison.tsv")
+
+
+class MulticlassResult(_L1Result, kw_only=True):
+    executable, roles = "l1-classify", ("multiclass-model", "saved-multiclass-model")
+    outcome, model_name = Classes, "logistic"
+    levels: list[str]
+    test: MulticlassMetrics | None = None
+
+    @classmethod
+    def outcome_keys(cls, model: Model, terms: Any) -> dict[str, Any]:
+        return {"levels": model.intake.levels}
+
+
+class QuantityResult(_L1Result, kw_only=True):
+    executable, roles = "l1-classify", ("linear-model", "saved-linear-model")
+    outcome, model_name = Quantity, "linear"
+    exposure: str
+    intercept: float
+    test: QuantityMetrics | None = None
+
+    @classmethod
+    def outcome_keys(cls, model: Model, terms: Any) -> dict[str, Any]:
+        return {"exposure": model.intake.design.exposure, "intercept": model.reported_intercept}
+
+
+class ClassifierResult(_L1Result, kw_only=True):
+    executable = "l1-classify"
+    roles: ClassVar[tuple[str, ...]] = (
+        "logistic-model",
+        "products-model",
+        "saved-logistic-model",
+        "saved-products-model",
+        "saved-jdinac-model",
+    )
+    outcome, model_name = Groups, "logistic"
     case: str
     control: str
     intercept: float | None = None
@@ -164,8 +199,10 @@ class ClassifierResult(ModelResult, kw_only=True):
 
     @classmethod
     def outcome_keys(cls, model: Model, terms: Any) -> dict[str, Any]:
-        design = model.intake.design
-        return {"case": design.case, "control": design.control, "intercept": model.reported_intercept}
+        case, control = model.intake.design.group_names
+        return {"case": case, "control": control, "intercept": model.reported_intercept}
 
 
-RESULT_OF: dict[type[Outcome], type[ModelResult]] = {Groups: ClassifierResult, Survival: CoxResult}
+RESULT_OF: dict[type[Outcome], type[ModelResult]] = {
+    kind.outcome: kind for kind in (ClassifierResult, MulticlassResult, QuantityResult, CoxResult)
+}

@@ -1,5 +1,7 @@
 """Figures of how models did. They draw on the records' held-out metrics alone, never on training samples."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -7,10 +9,17 @@ from matplotlib.ticker import MaxNLocator
 
 from netmarker.report.figures.canvas import FULL_WIDTH, key_below, panels, penalty_axis, stroke
 from netmarker.report.figures.distributions import label_strips, strip
-from netmarker.report.palette import CASE, CONTROL, GREY, INK
+from netmarker.report.names import shortened
+from netmarker.report.palette import CASE, CONTROL, GREY, GROUPS, INK
 from netmarker.rules import LABELS
 from netmarker.steps.models import PenaltyCurve, Rival
-from netmarker.steps.models.metrics import ClassMetrics, SurvivalMetrics, span
+from netmarker.steps.models.metrics import (
+    ClassMetrics,
+    MulticlassMetrics,
+    QuantityMetrics,
+    SurvivalMetrics,
+    span,
+)
 from netmarker.study.design import HIGH_RISK, LOW_RISK
 from netmarker.validation.concordance import metric_name
 
@@ -45,6 +54,49 @@ def roc_curves(test: ClassMetrics, cutoff: float) -> tuple[Figure, str]:
         f"ROC and precision-recall curves of the {test.cases + test.controls:,} test samples. Dashed "
         f"lines show chance, and the dot the cut-off of {cutoff:.2g}."
     )
+
+
+def class_curves(test: MulticlassMetrics, levels: list[str]) -> tuple[Figure, str]:
+    figure, (left, right) = panels(FULL_WIDTH, 3.5, 2)
+    left.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8)
+    key, names = [], [shortened(level, 16) for level in levels]
+    for name, own, colour in zip(names, test.groups, cycle(GROUPS)):
+        if own.false_positive_rate and own.true_positive_rate and own.auc_interval:
+            left.plot(own.false_positive_rate, own.true_positive_rate, color=colour)
+            key.append((stroke(colour), f"{name}: AUC {own.auc:.2f} ({span(own.auc_interval)})"))
+    left.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel="1 − specificity", ylabel="Sensitivity")
+    counts = np.array([own.called for own in test.groups])
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
+    right.imshow(shares, cmap="Blues", vmin=0, vmax=1.6, aspect="auto")
+    for (row, column), count in np.ndenumerate(counts):
+        right.text(column, row, f"{count:,}", ha="center", va="center")
+    right.set_xticks(
+        range(len(names)),
+        names,
+        rotation=0 if len(names) < 4 else 40,
+        ha="center" if len(names) < 4 else "right",
+    )
+    right.set_yticks(range(len(names)), names)
+    right.set(xlabel="Predicted group", ylabel="True group")
+    key_below(figure, key, 2)
+    return (
+        figure,
+        "Left: each group against the rest in the test cohort. Right: the group that each test sample was "
+        "given.",
+    )
+
+
+def predicted_values(test: QuantityMetrics, samples: pd.DataFrame, exposure: str) -> tuple[Figure, str]:
+    figure, (axes,) = panels(3.8, 3.5)
+    known = samples[samples.cohort == "test"][["exposure", "predicted"]].astype(float).dropna()
+    axes.axline((known.exposure.mean(),) * 2, slope=1, color=GREY, ls="--", lw=0.8)
+    axes.plot(known.exposure, known.predicted, "o", ms=3.5, mew=0, color=CONTROL, alpha=0.7)
+    axes.set(
+        title=f"R² {test.r2:.2f}, concordance {test.concordance:.2f}",
+        xlabel=f"Measured {shortened(exposure)}",
+        ylabel="Predicted",
+    )
+    return figure, f"The {test.samples:,} test samples. A perfect prediction would lie on the dashed line."
 
 
 def kaplan_meier(test: SurvivalMetrics) -> tuple[Figure, str]:

@@ -5,7 +5,11 @@ from netmarker.report import references
 from netmarker.rules import RANKINGS
 from netmarker.settings import FOLDS, Design, Validation
 from netmarker.steps.draft import Draft
-from netmarker.steps.models import ClassifierResult, ModelResult
+from netmarker.steps.models import ClassifierResult, CoxResult, ModelResult, MulticlassResult, QuantityResult
+
+_EACH_GROUP = (
+    "Each group had a model against the rest, and a sample's probabilities were scaled to add up to 1."
+)
 
 
 def penalty_choice(result: ModelResult) -> str:
@@ -18,7 +22,7 @@ def penalty_choice(result: ModelResult) -> str:
 def fitting(result: ModelResult, draft: Draft) -> list[str]:
     if result.candidates is None:
         return ["A saved model was applied to new samples without refitting."]
-    work = references.LASSO if isinstance(result, ClassifierResult) else references.COX_LASSO
+    work = references.COX_LASSO if isinstance(result, CoxResult) else references.LASSO
     terms = counted(result.candidates, "feature")
     if result.model == "products":
         terms = f"{result.candidates:,} products of two features"
@@ -27,6 +31,7 @@ def fitting(result: ModelResult, draft: Draft) -> list[str]:
     return [
         f"An L1-penalised {result.model_name} model ({draft.cite(work)}) was fitted to {terms}, "
         f"{penalty_choice(result)}.",
+        *([_EACH_GROUP] if isinstance(result, MulticlassResult) else []),
         *(["The selected terms were then refitted without the penalty."] if result.refitted else []),
     ]
 
@@ -45,6 +50,10 @@ def judging(result: ModelResult, draft: Draft) -> list[str]:
             f"the area under the ROC curve (AUC; interval by {draft.cite(references.DELONG)}, widened in a "
             f"small cohort). Samples with a probability above {result.cutoff:.2g} were called {result.case}."
         )
+    if isinstance(result, MulticlassResult):
+        how = "the area under the ROC curve (AUC) of each group against the rest, weighted by size."
+    if isinstance(result, QuantityResult):
+        how = "R² and by the concordance of its predictions with the measured values."
     sentences = [
         f"The model was judged on an independent cohort, standardised with {scale} means and "
         f"deviations, by {how}"

@@ -122,3 +122,61 @@ class SurvivalMetrics(Struct, omit_defaults=True):
                 "effect changes with time, and the hazard ratio is an average."
             )
         return lines
+
+
+class AgainstRest(Struct, omit_defaults=True):
+    """One group's test samples: how many were ``called`` each level, and their ROC curve if there is one."""
+
+    called: list[int]
+    auc: float | None = None
+    auc_interval: Numbers | None = None
+    false_positive_rate: list[float] | None = None
+    true_positive_rate: list[float] | None = None
+
+
+class MulticlassMetrics(Struct, omit_defaults=True):
+    auc: float
+    auc_interval: Numbers
+    accuracy: float
+    groups: list[AgainstRest]
+    baseline: float | None = None
+    added: Lead | None = None
+
+    @property
+    def headline(self) -> Headline:
+        return Headline("auc", self.auc, self.auc_interval, self.baseline, self.added)
+
+    def sentences(self) -> list[str]:
+        sizes = [sum(each.called) for each in self.groups]
+        return [
+            f"Test cohort ({counted(sum(sizes), 'sample')}): AUC {self.auc:.2f} for each group against the "
+            f"rest (95% interval {span(self.auc_interval)}), and accuracy {self.accuracy:.0%}, where the "
+            "largest group has "
+            f"{max(sizes) / sum(sizes):.0%}."
+            f"{_caution(self.auc_interval, min(sizes), 'samples in a group', 'groups')}",
+            *self.headline.added_sentences("Test cohort:"),
+        ]
+
+
+class QuantityMetrics(Struct, omit_defaults=True):
+    samples: int
+    concordance: float
+    concordance_interval: Numbers
+    correlation: float | None
+    r2: float
+    rmse: float
+    baseline: float | None = None
+    added: Lead | None = None
+
+    @property
+    def headline(self) -> Headline:
+        return Headline("concordance", self.concordance, self.concordance_interval, self.baseline, self.added)
+
+    def sentences(self) -> list[str]:
+        return [
+            f"Test cohort ({counted(self.samples, 'sample')}): R² {self.r2:.2f}, root mean square error "
+            f"{self.rmse:.3g}, and concordance {self.concordance:.2f} (95% interval "
+            f"{span(self.concordance_interval)}), which is the share of pairs of samples in the right order."
+            f"{_caution(self.concordance_interval, self.samples, 'samples', 'high and low values')}",
+            *self.headline.added_sentences("Test cohort:"),
+        ]

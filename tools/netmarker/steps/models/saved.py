@@ -15,13 +15,13 @@ from netmarker.study.columns import column
 from netmarker.study.normaliser import unlogged_kind
 from netmarker.validation.model import Model
 from netmarker.validation.preprocessor import Preprocessor
-from netmarker.validation.signature import Signature
+from netmarker.validation.signature import OneAgainstRest, Signature
 
-_RENAMEABLE = ("group", "pair", "batch", "time", "event", "event_level")
+_RENAMEABLE = ("group", "pair", "batch", "time", "event", "event_level", "exposure")
 
 
 def model_in(archive: Archive) -> Model:
-    return archive.content("a saved model", Signature, DensityClassifier, ProductClassifier)
+    return archive.content("a saved model", Signature, OneAgainstRest, DensityClassifier, ProductClassifier)
 
 
 def apply_model(call: Call) -> ModelResult:
@@ -32,7 +32,9 @@ def apply_model(call: Call) -> ModelResult:
     archive = read_archive(call["model"], call.command.name)
     model = model_in(archive)
     renamed, scale = _renamed(call, model.intake), model.intake.preparation.scale
-    design = replace(model.intake.design, **renamed)  # type: ignore[arg-type]
+    # Which of the new samples to predict is for this call to say.
+    chosen = {name: call[name] or () for name in ("only", "exclude")}
+    design = replace(model.intake.design, **renamed, **chosen)  # type: ignore[arg-type]
     model = replace(model, intake=replace(model.intake, design=design))
     raw, digests = read_cohort(call.source(), scale.recipe, design, scale.features)
     for name in renamed.keys() - {"event_level"}:
@@ -63,9 +65,9 @@ def _renamed(call: Call, intake: Preprocessor) -> dict[str, str]:
     for kind, saved in ((Recipe, intake.preparation.scale.recipe), (Design, intake.design)):
         for name, option in kind.options().items():
             ours, theirs = call.given.get(name, option.default), getattr(saved, name)
-            if ours in (option.default, theirs):
+            if ours in (option.default, theirs) or name in ("only", "exclude"):
                 continue
-            if (name == "batch" and theirs is None) or name not in _RENAMEABLE:
+            if (name in ("batch", "exposure") and theirs is None) or name not in _RENAMEABLE:
                 raise InputError(
                     f"The model was fitted with {option.flag} {theirs or 'unset'}, and treats new samples in "
                     "the same way. Leave the option out."

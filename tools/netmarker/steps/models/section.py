@@ -2,16 +2,25 @@
 
 from netmarker.errors import counted
 from netmarker.jobs import MODEL_TITLES
-from netmarker.steps.draft import Draft
-from netmarker.steps.models import ClassifierResult, CoxResult, ModelResult, figures, methods
+from netmarker.steps.draft import SHARE, Draft
+from netmarker.steps.models import (
+    ClassifierResult,
+    CoxResult,
+    ModelResult,
+    MulticlassResult,
+    QuantityResult,
+    figures,
+    methods,
+)
 from netmarker.steps.models.answers import answer_prediction, answer_rivals
 
-_TERMS = {"feature": "Term", "coefficient": "Coefficient", "coefficient_per_sd": "Per SD"}
+_TERMS = {"group": "Group", "feature": "Term", "coefficient": "Coefficient", "coefficient_per_sd": "Per SD"}
 _TERMS |= {"hazard_ratio": "Hazard ratio", "kind": "Kind"}
 _SAMPLES = {"sample": "Sample", "time": "Time", "event": "Event", "risk_score": "Risk score"}
 _SAMPLES |= {
     "risk_group": "Risk group",
     "group": "True group",
+    "exposure": "Measured",
     "probability": "Probability",
     "predicted": "Predicted",
 }
@@ -32,6 +41,23 @@ def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: lis
     draft.explain(name, *fitting, *methods.judging(result, draft))
 
     raised = f"the odds of {result.case}" if isinstance(result, ClassifierResult) else "the hazard"
+    if isinstance(result, MulticlassResult):
+        raised = "the odds of its group"
+        if classes := result.test:
+            sizes = ", ".join(
+                f"{sum(own.called):,} {level}"
+                for level, own in zip(result.levels, classes.groups, strict=True)
+            )
+            draft.cohorts.append(("Test samples", sizes))
+            part.plot(
+                f"{name}-roc", f"{title} on the test cohort", figures.class_curves, classes, result.levels
+            )
+    if isinstance(result, QuantityResult):
+        raised = f"the predicted {result.exposure}"
+        if values := result.test:
+            draft.cohorts.append(("Test samples", f"{values.samples:,}"))
+            drawn = figures.predicted_values, values, result.predictions, result.exposure
+            part.plot(f"{name}-predictions", f"{title} on the test cohort", *drawn)
     if isinstance(result, ClassifierResult) and (test := result.test):
         sizes = f"{test.cases:,} {result.case}, {test.controls:,} {result.control}"
         draft.cohorts.append(("Test samples", f"{test.cases + test.controls:,} ({sizes})"))
@@ -58,7 +84,9 @@ def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: lis
         f"A positive coefficient raises {raised}. The terms were selected on the training samples, so they "
         "have no p-values."
     )
-    part.table(f"{name}-terms", f"{title}: terms", caption, terms, _TERMS)
+    if result.study and "feature_a" not in terms:
+        terms = draft.with_shares(terms, "selected_share")
+    part.table(f"{name}-terms", f"{title}: terms", caption, terms, _TERMS | SHARE)
     reason = {"reason": "Why no prediction"} if "reason" in samples and samples.reason.notna().any() else {}
     part.table(
         f"{name}-test",

@@ -1,6 +1,8 @@
 """INDEED's differential network in the report, from the edges, the ranking or both."""
 
 from dataclasses import replace
+from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,8 +12,8 @@ from netmarker.report.content import Part
 from netmarker.report.figures.networks import draw_network
 from netmarker.report.graphs import Graph, explorer, nodes_by_degree
 from netmarker.report.names import Names, shortened
-from netmarker.report.palette import GREEN, GREY, PURPLE
-from netmarker.report.tables import cell_text
+from netmarker.report.palette import GREEN, GREY, GROUPS, PURPLE
+from netmarker.report.tables import TESTED, cell_text
 from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import SIGNIFICANT_Q, Activity, Permutation
 from netmarker.steps.activity_score import ActivityScoreResult
@@ -55,24 +57,35 @@ def _tested(test: PermDiffnetResult, limits: Activity, nodes: pd.DataFrame | Non
     significant = edges.q_value <= max_q
     candidate = (edges.p_value < limits.candidate_p) | (significant & by_q)
     # With no significant edge, the candidates are drawn, and called so.
-    usual, case = 2 if by_q and significant.any() else 1, shortened(test.case, 18)
-    edges = edges.assign(
-        strength=edges.delta.abs(),
-        colour=np.select(
-            [edges.change == "shape", edges.pcor_case > edges.pcor_control], [GREY, PURPLE], GREEN
-        ),
-        level=candidate * (1 + significant),
-    ).sort_values("strength", ascending=False, kind="stable")
+    usual, (colours, key) = 2 if by_q and significant.any() else 1, _edge_colours(test)
+    edges = edges.assign(strength=edges.delta.abs(), colour=colours, level=candidate * (1 + significant))
+    edges = edges.sort_values("strength", ascending=False, kind="stable")
     return Graph(
         nodes=nodes_by_degree(edges, edges.level >= usual) if nodes is None else nodes,
         edges=edges,
-        edge_key={PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"}
-        | ({GREY: "Another shape"} if test.of_shape else {}),
+        edge_key=key,
         strength=f"change in {ASSOCIATIONS[test.used(Permutation).association].label}",
         levels=["All edges", f"Candidates (p < {limits.candidate_p:g})", f"Significant (q ≤ {max_q:g})"],
         usual=usual,
-        details={"pcor_case": test.case, "pcor_control": test.control, "p_value": "p", "q_value": "q"},
+        details={column: level for level, column in test.value_columns.items()} | TESTED,
     )
+
+
+def _edge_colours(test: PermDiffnetResult) -> tuple[Any, dict[str, str]]:
+    edges = test.edges
+    if test.case is None:
+        colours = dict(zip(test.value_columns, cycle(GROUPS)))
+        sharing = {
+            each: " or ".join(shortened(level, 18) for level in colours if colours[level] == each)
+            for each in colours.values()
+        }
+        return edges.apart.map(colours), {
+            colour: f"{levels} stands apart" for colour, levels in sharing.items()
+        }
+    case = shortened(test.case, 18)
+    key = {PURPLE: f"More positive in {case}", GREEN: f"More negative in {case}"}
+    kinds = [edges.change == "shape", edges.pcor_case > edges.pcor_control]
+    return np.select(kinds, [GREY, PURPLE], GREEN), key | ({GREY: "Another shape"} if test.of_shape else {})
 
 
 def _neighbours(ranking: ActivityScoreResult, nodes: pd.DataFrame) -> Graph:

@@ -7,39 +7,53 @@ from netmarker.errors import counted
 from netmarker.report import references
 from netmarker.report.figures import evidence
 from netmarker.report.figures.distributions import against_null
+from netmarker.report.figures.rings import side_by_side
 from netmarker.report.tables import PAIR, TESTED
 from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import SIGNIFICANT_Q, Design, Permutation
-from netmarker.steps.draft import NO_SAMPLES, Draft
+from netmarker.steps.draft import NO_SAMPLES, SHARE, Draft
 from netmarker.steps.glasso_fit import GlassoFitResult
 from netmarker.steps.glasso_fit.section import QUESTION, explain_networks
 from netmarker.steps.perm_diffnet import PermDiffnetResult
 from netmarker.steps.perm_diffnet.network import show_network
+from netmarker.steps.perm_diffnet.recurrence_section import show_recurrence
 from netmarker.steps.rewired_features import Rewiring, show_rewired
 
 _SHAPE = " The difference covers curved relations too, and the change is 'shape' where those make most of it."
 
 
 def describe(result: PermDiffnetResult, draft: Draft) -> None:
+    if result.recurrence:
+        show_recurrence(result, result.recurrence, draft)
     if draft.findings.find(PermDiffnetResult) is not result:
         _beside_another_network(result, draft)
         return
     part, statistic = draft.part("network"), ASSOCIATIONS[result.used(Permutation).association]
     label = "Spearman correlation" if result.of_shape else statistic.label
+    question = (
+        f"Does the network change along {exposure}?"
+        if (exposure := result.used(Design).exposure)
+        else QUESTION
+    )
     meaning = "Many edges with a small p are chance. q is the share of chance among those as strong."
     if not result.tests_change:
-        part.answer(QUESTION, "This run cannot tell.", "neutral", result.findings)
+        part.answer(question, "This run cannot tell.", "neutral", result.findings)
         meaning = "Under this run's null, a small p or q does not show that an edge changed."
     elif result.differs and result.circular:
         part.answer(
-            QUESTION, "Only if the features were chosen without these samples.", "neutral", result.findings
+            question, "Only if the features were chosen without these samples.", "neutral", result.findings
         )
     elif result.differs:
         verdict = "Yes." if result.significant_edges else "Yes, though no single edge is significant."
-        part.answer(QUESTION, verdict, "yes", result.findings)
+        part.answer(question, verdict, "yes", result.findings)
     else:
-        part.answer(QUESTION, "No evidence that they do.", "no", result.findings)
-    strongest = show_network(result, part, draft).network[: evidence.PANELS]
+        part.answer(
+            question, f"No evidence that {'it does' if exposure else 'they do'}.", "no", result.findings
+        )
+    changed = show_network(result, part, draft).network
+    strongest = changed[: evidence.PANELS]
+    if len(changed) and result.case is None:
+        part.plot("group-networks", "The changed edges in each group", _each_group, result, changed, draft)
     part.plot("global-test", "The global test", _global_test, result)
     if len(strongest) and draft.samples:
         title = "The samples behind the strongest edges"
@@ -49,9 +63,9 @@ def describe(result: PermDiffnetResult, draft: Draft) -> None:
     part.table(
         "edges",
         "Edges, likeliest change first",
-        f"Each pair's {label} in both groups, and how it changed in {result.case}. "
-        f"{meaning}{_SHAPE * result.of_shape}",
-        result.edges,
+        f"Each pair's {label} in each group. The difference is {_difference(result)}. {meaning}"
+        + _SHAPE * result.of_shape,
+        draft.with_shares(result.edges),
         _headings(result),
     )
     if not draft.findings.find(GlassoFitResult):
@@ -60,8 +74,9 @@ def describe(result: PermDiffnetResult, draft: Draft) -> None:
         "indeed",
         f"Each edge's difference ({_difference(result)}) was compared with "
         f"{counted(result.permutations, 'permutation')} {_null(result, draft)}.",
-        f"P-values are {'one' if result.of_shape else 'two'}-sided; q-values come from the permuted "
-        f"differences of all pairs together, and q ≤ {SIGNIFICANT_Q} was called significant.",
+        f"P-values are {'one' if result.of_shape or result.case is None else 'two'}-sided; q-values come "
+        f"from the permuted differences of all pairs together, and q ≤ {SIGNIFICANT_Q} was called "
+        "significant.",
         "The global test compared the sum of squared differences with the same permutations.",
     )
     if result.rewiring is not None and result.tests_change:
@@ -93,11 +108,30 @@ def explain_shape_test(features: int, permutations: int, draft: Draft) -> None:
 
 
 def _headings(result: PermDiffnetResult) -> dict[str, str]:
-    groups = {"pcor_case": f"In {result.case}", "pcor_control": f"In {result.control}"}
-    return {**PAIR, **groups, "delta": "Difference", "change": "Change", **TESTED}
+    groups = {column: f"In {level}" for level, column in result.value_columns.items()}
+    return {
+        **PAIR,
+        **groups,
+        "delta": "Difference",
+        "apart": "Stands apart",
+        "change": "Change",
+        **TESTED,
+        **SHARE,
+    }
+
+
+def _each_group(result: PermDiffnetResult, edges: pd.DataFrame, draft: Draft) -> tuple[Figure, str]:
+    figure, shown = side_by_side(edges, result.value_columns, [], draft.names)
+    chance = "" if result.significant_edges else " No edge is significant: these are only candidates."
+    return (
+        figure,
+        f"The edges of the differential network as each group has them, on one layout. {shown}{chance}",
+    )
 
 
 def _difference(result: PermDiffnetResult) -> str:
+    if result.case is None:
+        return "the root of the groups' squared distances from their mean, weighted by their sizes"
     return (
         "the root of the sum of their squared differences"
         if result.of_shape
@@ -110,7 +144,7 @@ def _null(result: PermDiffnetResult, draft: Draft) -> str:
         return (
             "of each feature within its group, which tests for no edge in either group and not for a change"
         )
-    null = "of the group labels"
+    null = "of the exposure" if result.used(Design).exposure else "of the group labels"
     if result.used(Design).pair:
         null += ", keeping each subject's samples together"
     # Version 0.1.0, which did not count this, permuted the centred samples themselves.
@@ -139,13 +173,16 @@ def _global_test(result: PermDiffnetResult) -> tuple[Figure, str]:
 def _evidence(result: PermDiffnetResult, edges: pd.DataFrame, label: str, draft: Draft) -> tuple[Figure, str]:
     assert draft.samples
     titles = [
-        f"{row.pcor_case:.2f} against {row.pcor_control:.2f}, q = {row.q_value:.2g}"
-        for row in edges.itertuples()
+        f"{(' against ' if result.case else ', ').join(f'{each:.2f}' for each in values[:4])}, q = {q:.2g}"
+        for values, q in zip(
+            edges[list(result.value_columns.values())].to_numpy(), edges.q_value, strict=True
+        )
     ]
     groups = draft.samples(result, edges)
     figure, thinned = evidence.scatter_pairs(groups, edges, titles, draft.names, evidence.fitted_lines)
     caption = (
-        f"Above each panel is the {label} in {result.case} against {result.control}. The lines are plain "
+        f"Above each panel is the {label} in "
+        f"{(' against ' if result.case else ', ').join(list(result.value_columns)[:4])}. The lines are plain "
         "least-squares fits. They allow for no other feature or covariate, so they need not match those "
         f"numbers. Beware of a change that rests on a few points.{thinned}"
     )

@@ -1,9 +1,11 @@
-"""The results of repeating a whole chain: inside folds, and on shuffled outcomes."""
+"""The results of repeating a whole chain: inside folds, on shuffled outcomes and on subsamples."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from netmarker.errors import counted
 from netmarker.jdinac.network import least_weight
 from netmarker.rules import LABELS
 from netmarker.settings import Kernel, Repeats, Verdict
@@ -46,6 +48,7 @@ class CrossValidation(RepeatResult):
     auc_interval: Numbers | None = None
     concordance_interval: Numbers | None = None
     added: Lead | None = None
+    held_out: list[str] | None = None
 
     @property
     def mean(self) -> Scores:
@@ -63,6 +66,13 @@ class CrossValidation(RepeatResult):
     def findings(self) -> list[str]:
         headline, values = self.headline, [fold[self.metric] for fold in self.folds]
         interval = f"95% interval {span(headline.bounds)}; " if headline.bounds else ""
+        if self.held_out:
+            each = ", ".join(f"{name} {value:.2f}" for name, value in zip(self.held_out, values, strict=True))
+            return [
+                f"With the whole chain repeated without each {self.used(Repeats).cv_by} in turn, the mean "
+                f"{metric_name(self.metric)} on the one left out is {headline.value:.2f} ({interval}{each}).",
+                *headline.added_sentences("In cross-validation,"),
+            ]
         return [
             f"With the whole chain repeated inside each of {len(values)} folds, the mean "
             f"{metric_name(self.metric)} on the held-out samples is {headline.value:.2f} ({interval}folds "
@@ -102,6 +112,26 @@ class Randomisation(RepeatResult):
         return lines
 
 
+class Stability(RepeatResult):
+    """Each of the ``resamples`` kept this ``share`` of the subjects."""
+
+    executable, roles = "stability", ("stability", "jdinac-stability")
+    resamples: int
+    share: float
+    table, of_edges, of_sets = (TableFile(f"{prefix}stability.tsv") for prefix in ("", "edge-", "set-"))
+
+    @property
+    def leading(self) -> pd.DataFrame:
+        return self.table[self.table["rank"] <= 10]
+
+    def summary(self) -> list[str]:
+        steady = (self.leading.top_ten_share >= 0.5).sum()
+        return [
+            f"In {counted(self.resamples, 'subsample')} of {self.share:.0%} of the subjects, {steady} of the "
+            f"{len(self.leading)} leading features stayed in the top ten at least half of the time."
+        ]
+
+
 class ChainRecord(Result):
     """The digests of a chain's steps' records. Version 0.1.0 had none, and listed chance-edges.tsv here."""
 
@@ -114,7 +144,10 @@ class ChainRecord(Result):
 
 def chance_sentence(result: Randomisation | ChainRecord) -> str:
     weight = least_weight(result.used(Verdict).min_weight, result.used(Kernel).splits)
-    row, where = result.chance_edges.iloc[weight - 1], " in the mean fold" if result.used(Repeats).cv else ""
+    row, where = (
+        result.chance_edges.iloc[weight - 1],
+        " in the mean fold" if result.used(Repeats).in_folds else "",
+    )
     return (
         f"By chance {row.shuffled_mean:,.1f} edges reach weight {weight} (at most {row.shuffled_max:,.0f}), "
         f"against {row.edges:,.0f} on the real outcomes{where}."

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from netmarker.indeed.scores import NullScores
 from netmarker.indeed.standardise import network_data
@@ -22,6 +23,7 @@ NO_SECOND_TEST = "Features that are chosen from the scan need new samples for an
 
 class ScanResult(Result):
     executable, method = "rewire-scan", "INDEED"
+    names_patients = True
     study: StudySize
     global_p: float
     permutations: int
@@ -71,8 +73,13 @@ def scanned(
 ) -> ScanResult:
     data, total = scan.data, sum(tallies, scan.empty)
     (table, global_p), (places, deltas) = scan.judge(total), scan.partners()
-    table["partners"] = np.array(data.features, dtype=object)[places[table.index]].tolist()
-    table["partner_deltas"] = (deltas[table.index].round(3) + 0.0).tolist()
+    partners = {
+        "partners": np.array(data.features, dtype=object)[places[table.index]].tolist(),
+        "partner_deltas": (deltas[table.index].round(3) + 0.0).tolist(),
+    }
+    table = pd.concat(
+        [table.loc[:, :"q_value"].assign(**partners), table.loc[:, "q_value":].iloc[:, 1:]], axis=1
+    )
     result = ScanResult(
         study=StudySize.of(data.contrast),
         global_p=global_p,

@@ -7,17 +7,19 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from netmarker.errors import counted
+from netmarker.indeed.networks import value_columns
 from netmarker.report import references
 from netmarker.report.content import Part, Tone
 from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels
 from netmarker.report.figures.rings import side_by_side
 from netmarker.report.names import Names, shortened
 from netmarker.report.palette import CASE, CASE_PALE, GREY, INK, PALE
+from netmarker.report.tables import TESTED
 from netmarker.rewiring.sets import RANDOM_PERMUTATIONS
 from netmarker.rewiring.similar import SHARED
 from netmarker.settings import SIGNIFICANT_Q, Sets
 from netmarker.steps.circular import CIRCULAR
-from netmarker.steps.draft import Draft
+from netmarker.steps.draft import SHARE, Draft, with_share
 from netmarker.steps.set_diffnet import NO_MODULES, SetsResult, distinct_sets
 
 NAMED, PLOTTED = 3, 15
@@ -35,6 +37,8 @@ _HEADINGS = {
     "plain_q_value": "Plain q",
     "shift": "Shift",
     "shift_q_value": "Shift q",
+    "apart": "Stands apart",
+    **SHARE,
     "leading": "Leading features",
 }
 _CAPTION = (
@@ -52,12 +56,33 @@ def describe(result: SetsResult, draft: Draft) -> None:
         _show_kind(result, kind, table, part, draft)
     part.table("all-sets", "Every set", "With its members, and the set that represents it.", result.table, {})
     _explain(result, draft)
+    if result.recurrence:
+        again = draft.part("recurrence", supporting=True)
+        if not any(getattr(step, "recurrence", None) for step in draft.findings.steps if step is not result):
+            again.answer(
+                "Are the same sets rewired in the test cohort?",
+                result.recurrence[0],
+                "neutral",
+                result.recurrence[1:],
+            )
+        headings = {"set": "Set", "expected_z": "z in the first cohort", "z": "z in the second", **TESTED}
+        caption = "A set can be rewired in both cohorts without being rewired in the same way."
+        again.table("set-replication", "The rewired sets in the test cohort", caption, result.again, headings)
+        draft.explain(
+            "sets", "The rewired sets were tested again in the test cohort, with q-values among themselves."
+        )
 
 
 def _show_kind(result: SetsResult, kind: str, table: pd.DataFrame, part: Part, draft: Draft) -> None:
-    distinct, counts, title = distinct_sets(table), result.counts[kind], f"{kind.capitalize()}s"
+    distinct, counts, title = (
+        draft.with_shares(distinct_sets(table)),
+        result.counts[kind],
+        f"{kind.capitalize()}s",
+    )
     rewired = distinct[distinct.q_value <= SIGNIFICANT_Q]
     lines = [*result.findings(kind), _MEANINGS[kind], *([CIRCULAR] if result.circular else [])]
+    if "stability" in distinct and len(rewired):
+        lines.append("Beside each is the share of subsamples in which it has p ≤ 0.05.")
     relative = rewired[rewired.relative_q_value <= SIGNIFICANT_Q]
     if len(relative):
         verdict = f"More than random features: {_listed(relative, draft.names)}"
@@ -90,7 +115,7 @@ def _name(row: pd.Series, names: Names) -> str:
 
 def _listed(rows: pd.DataFrame, names: Names) -> str:
     more = f" and {len(rows) - NAMED:,} more" if len(rows) > NAMED else ""
-    return "; ".join(_name(row, names) for _, row in rows[:NAMED].iterrows()) + more
+    return "; ".join(with_share(_name(row, names), row) for _, row in rows[:NAMED].iterrows()) + more
 
 
 def _ranking(rows: pd.DataFrame, names: Names) -> tuple[Figure, str]:
@@ -122,7 +147,7 @@ def _ranking(rows: pd.DataFrame, names: Names) -> tuple[Figure, str]:
 
 
 def _networks(result: SetsResult, first: pd.Series, edges: pd.DataFrame, names: Names) -> tuple[Figure, str]:
-    groups = dict(zip(result.study.groups or (), ("pcor_case", "pcor_control"), strict=True))
+    groups = value_columns(result.study.groups or ())
     hub = edges.feature_a.iloc[0] if first.kind == "regulator" else None
     figure, shown = side_by_side(edges, groups, first.leading, names, hub)
     return figure, (

@@ -1,6 +1,7 @@
 """What every kind of outcome knows: how to stratify and shuffle its samples, fit them and score them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -15,6 +16,7 @@ from netmarker.solvers.l1 import Loss
 from netmarker.solvers.newton import Likelihood
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.folds import assign_folds
+from netmarker.study.relabel import Labels
 from netmarker.study.study import Study
 from netmarker.validation.concordance import Truth, added_value
 from netmarker.validation.preprocessor import NewSamples
@@ -51,9 +53,11 @@ class Outcome(ABC):
 
     cohort: Contrast | FollowUp
     marked: Bools
-    """The cases, or the events. Folds are stratified by them."""
-    shuffled_as: Bools
-    """A subject with samples on both sides of this swaps them in a shuffle. Any other moves whole."""
+    """The cases, or the events."""
+    shuffled_as: Labels
+    """A subject whose samples differ in this exchanges them in a shuffle. Any other moves whole."""
+    levels: tuple[str, ...] = ()
+    """The groups, if there are three or more."""
     fewest_subjects: int
     loss: Loss
     likelihood: Likelihood
@@ -73,9 +77,9 @@ class Outcome(ABC):
     def training_predictions(self, fitted: Floats, held_out: Floats) -> Floats:
         """What to show for the training samples, given their predictions and their out-of-fold scores."""
 
-    @abstractmethod
     def cutoff(self, rule: str, predictions: Floats) -> float:
         """The prediction above which a sample is a case, or of high risk."""
+        return 0.0
 
     @staticmethod
     @abstractmethod
@@ -83,9 +87,9 @@ class Outcome(ABC):
         """A linear score as a prediction."""
 
     @staticmethod
-    @abstractmethod
-    def labels(design: Design) -> tuple[str | None, str | None]:
-        """What samples above and below the cut-off are called."""
+    def labels(design: Design) -> tuple[str, str] | None:
+        """What samples above and below the cut-off are called, if there is one."""
+        return None
 
     @staticmethod
     @abstractmethod
@@ -101,6 +105,21 @@ class Outcome(ABC):
     def obstacle(truth: Truth) -> str:
         """Why these outcomes have no comparable pair."""
 
+    @property
+    def parts(self) -> Sequence["Outcome"]:
+        """The outcomes that each get a linear model."""
+        return [self]
+
+    @property
+    def strata(self) -> Labels:
+        """What folds are balanced in."""
+        return self.marked
+
+    @classmethod
+    def predicted(cls, predictions: Floats, levels: tuple[str, ...]) -> dict[str, Any]:
+        """Predictions as columns."""
+        return {cls.prediction: predictions}
+
     def resolved(self, design: Design) -> Design:
         """The design with what it left to the data filled in, for a model to keep."""
         return design
@@ -109,7 +128,7 @@ class Outcome(ABC):
         """Folds that each hold both classes, or an event. With no count, each subject is a fold."""
         self.require(max(count or 0, 3), f"for {option} {count}" if count else "to leave one out")
         subjects = self.cohort.subjects
-        return assign_folds(self.marked, subjects, count, stream(seed, option)) if count else subjects
+        return assign_folds(self.strata, subjects, count, stream(seed, option)) if count else subjects
 
     def fold_count(self, settings: Validation) -> int:
         """The folds for choosing a penalty. If none were asked for, a small group gets fewer than usual."""
@@ -122,7 +141,9 @@ class Outcome(ABC):
 
     def training_rows(self, predictions: Floats) -> pd.DataFrame:
         ids = self.cohort.study.sample_ids
-        return pd.DataFrame({"sample": ids, "cohort": "train", **self.columns, self.prediction: predictions})
+        return pd.DataFrame(
+            {"sample": ids, "cohort": "train", **self.columns, **self.predicted(predictions, self.levels)}
+        )
 
     @classmethod
     def evaluate(
@@ -132,7 +153,7 @@ class Outcome(ABC):
         parts, metrics, obstacle = [] if train is None else [train], None, None
         if test:
             (new, predictions), (columns, truth) = test, cls.known(test[0], design)
-            parts.append(new.table(cls.prediction, predictions, **columns))
+            parts.append(new.table(columns, cls.predicted(predictions, new.levels)))
             if truth.comparable:
                 metrics = cls.metrics(truth, predictions, cutoff) | added_value(
                     truth, predictions, new.baseline
@@ -140,9 +161,10 @@ class Outcome(ABC):
             elif truth.rows.any():
                 obstacle = cls.obstacle(truth)
         table = pd.concat(parts, ignore_index=True)
-        predicted, (above, below) = table[cls.prediction], cls.labels(design)
-        verdicts = predicted.gt(cutoff).map({True: above, False: below}).where(predicted.notna())
-        table.insert(table.columns.get_loc(cls.prediction) + 1, cls.verdict, verdicts)
+        if labels := cls.labels(design):
+            predicted = table[cls.prediction]
+            verdicts = predicted.gt(cutoff).map({True: labels[0], False: labels[1]}).where(predicted.notna())
+            table.insert(table.columns.get_loc(cls.prediction) + 1, cls.verdict, verdicts)
         return Evaluation(table if "reason" in table else table.assign(reason=None), metrics, obstacle)
 
 

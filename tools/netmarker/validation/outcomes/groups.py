@@ -36,7 +36,8 @@ class Groups(Outcome):
         return cls(contrast(study, design))
 
     def resolved(self, design: Design) -> Design:
-        return replace(design, case=self.cohort.levels[0], control=self.cohort.levels[1])
+        case, control = self.cohort.levels
+        return replace(design, case=design.case or case, control=design.control or control)
 
     def require(self, least: int, purpose: str) -> None:
         self.cohort.require(least, purpose)
@@ -52,20 +53,20 @@ class Groups(Outcome):
         return np.asarray(expit(score))
 
     @staticmethod
-    def labels(design: Design) -> tuple[str | None, str | None]:
-        return design.case, design.control
+    def labels(design: Design) -> tuple[str, str]:
+        return design.group_names
 
     @staticmethod
     def known(new: NewSamples, design: Design) -> tuple[dict[str, Any], Truth]:
-        sheet, levels = new.everyone.samples, {design.case, design.control}
+        sheet, (case, control), levels = new.everyone.samples, design.group_names, set(design.group_names)
         labels = pd.Series(None, index=sheet.index, dtype=object)
         if (design.group if design.horizon is None else design.time) in sheet:
             labels = group_labels(new.everyone, design)
-        found, is_case = set(labels.dropna()), (labels == design.case).to_numpy()
+        found, is_case = set(labels.dropna()), (labels == case).to_numpy()
         if found - levels and levels - found and len(labels) > 1:
             raise InputError(
                 f"{place(new.everyone, design.group)}: its levels are {level_counts(labels)}, but the model "
-                f"tells '{design.case}' from '{design.control}'. Spell them alike, or leave unknown groups "
+                f"tells '{case}' from '{control}'. Spell them alike, or leave unknown groups "
                 "empty."
             )
         truth = new.truth(labels.isin(levels).to_numpy(), 1.0 - is_case, is_case, two_classes=True)

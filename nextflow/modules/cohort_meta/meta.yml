@@ -1,0 +1,63 @@
+# Written by `make generate`. Do not edit.
+name: cohort_meta
+description: Join several cohorts' results, with no need of their samples.
+keywords:
+- differential network
+- biomarker
+- omics
+tools:
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
+input:
+- - &id001
+    meta:
+      type: map
+      description: A map whose id names the study.
+  - results:
+      type: file
+      description: The folder of one cohort's results. Give it for each cohort.
+  - options:
+      type: string
+      description: Any other options of cohort-meta, as one line of JSON.
+output:
+  meta_features:
+  - - *id001
+    - ${prefix}/meta-features.tsv:
+        type: file
+        description: Each feature's pooled effect, with its interval and heterogeneity.
+  cohort_effects:
+  - - *id001
+    - ${prefix}/cohort-effects.tsv:
+        type: file
+        description: Each cohort's effects and standard errors, as they were pooled.
+  meta_edges:
+  - - *id001
+    - ${prefix}/meta-edges.tsv:
+        type: file
+        description: The combined evidence for each edge.
+  meta_rewiring:
+  - - *id001
+    - ${prefix}/meta-rewiring.tsv:
+        type: file
+        description: The combined evidence that each feature is rewired.
+  meta_sets:
+  - - *id001
+    - ${prefix}/meta-sets.tsv:
+        type: file
+        description: The combined evidence that each set or regulator is rewired.
+  record:
+  - - *id001
+    - ${prefix}/cohort-meta.json:
+        type: file
+        description: The settings, the inputs' digests and the metrics.
+  results:
+  - - *id001
+    - ${prefix}/*:
+        type: file
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.

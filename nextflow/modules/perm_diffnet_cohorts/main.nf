@@ -1,0 +1,82 @@
+// Written by `make generate`. Do not edit.
+process PERM_DIFFNET_COHORTS {
+    tag "${meta.id}${shard ? ' ' + shard : ''}"
+    label 'process_medium'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        path(test_matrix, stageAs: 'input/test_matrix/*'),
+        path(test_samples, stageAs: 'input/test_samples/*'),
+        path(fit, stageAs: 'input/fit/*'),
+        path(expect, stageAs: 'input/expect/*'),
+        val(shard),
+        path(merge, stageAs: 'input/merge/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/edges.tsv"), emit: edges, optional: true
+    tuple val(meta), path("${prefix}/rewiring.tsv"), emit: rewiring, optional: true
+    tuple val(meta), path("${prefix}/edge-replication.tsv"), emit: edge_replication, optional: true
+    tuple val(meta), path("${prefix}/feature-replication.tsv"), emit: feature_replication, optional: true
+    tuple val(meta), path("${prefix}/shard-*.npz"), emit: shard, optional: true
+    tuple val(meta), path("${prefix}/perm-diffnet.json"), emit: record, optional: true
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    def test_matrix_arg = test_matrix ? "--test-matrix ${test_matrix}" : ''
+    def test_samples_arg = test_samples ? "--test-samples ${test_samples}" : ''
+    def fit_arg = fit ? "--fit ${fit}" : ''
+    def expect_arg = expect ? "--expect ${expect}" : ''
+    def shard_arg = shard ? "--shard ${shard}" : ''
+    def merge_arg = merge ? '--merge input/merge' : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    perm-diffnet \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        ${test_matrix_arg} \\
+        ${test_samples_arg} \\
+        ${fit_arg} \\
+        ${expect_arg} \\
+        ${shard_arg} \\
+        ${merge_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(perm-diffnet --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def files = shard ? "shard-${shard.replace('/', '-of-')}.npz" : '{edges.tsv,rewiring.tsv,perm-diffnet.json}'
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/${files}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(perm-diffnet --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}

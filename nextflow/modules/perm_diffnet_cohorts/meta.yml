@@ -1,0 +1,87 @@
+# Written by `make generate`. Do not edit.
+name: perm_diffnet_cohorts
+description: Test by permutation which edges and features are rewired, and whether the networks differ at all.
+keywords:
+- differential network
+- biomarker
+- omics
+tools:
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
+input:
+- - &id001
+    meta:
+      type: map
+      description: A map whose id names the study.
+  - matrix:
+      type: file
+      description: 'The measurements: delimited text, xlsx, BIOM or h5ad.'
+  - samples:
+      type: file
+      description: The sample sheet. Not needed where the matrix carries it. Or [].
+  - features:
+      type: file
+      description: Use only these feature ids, one on each line. Or [].
+  - test_matrix:
+      type: file
+      description: The measurements of an independent cohort. Or [].
+  - test_samples:
+      type: file
+      description: The test cohort's sample sheet. Or [].
+  - fit:
+      type: file
+      description: glasso-fit.json, for its penalties. Or [].
+  - expect:
+      type: file
+      description: Another cohort's edges.tsv, to test whether its rewiring recurs here. Or [].
+  - shard:
+      type: string
+      description: Do only part K of N, and write shard-K-of-N.npz. Or [].
+  - merge:
+      type: file
+      description: A shard, or a folder of them, to join into the results. Or [].
+  - options:
+      type: string
+      description: Any other options of perm-diffnet, as one line of JSON.
+output:
+  edges:
+  - - *id001
+    - ${prefix}/edges.tsv:
+        type: file
+        description: The edges, with their differences, p-values and q-values.
+  rewiring:
+  - - *id001
+    - ${prefix}/rewiring.tsv:
+        type: file
+        description: How far each feature's edges changed, with its p-value and q-value.
+  edge_replication:
+  - - *id001
+    - ${prefix}/edge-replication.tsv:
+        type: file
+        description: The first cohort's edges, tested in the second.
+  feature_replication:
+  - - *id001
+    - ${prefix}/feature-replication.tsv:
+        type: file
+        description: Whether each feature is rewired alike there.
+  shard:
+  - - *id001
+    - ${prefix}/shard-*.npz:
+        type: file
+        description: One part of the work.
+  record:
+  - - *id001
+    - ${prefix}/perm-diffnet.json:
+        type: file
+        description: The settings, the inputs' digests and the metrics.
+  results:
+  - - *id001
+    - ${prefix}/*:
+        type: file
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
