@@ -54,9 +54,9 @@ def test_steps_write_the_chains_files(cli, files, whole, tmp_path):
     study, out = {**files[0], "case": "case", "out": tmp_path}, tmp_path
     cli("de-test", **study, seed=1)
     cli("glasso-fit", **study)
-    cli("perm-diffnet", **study, fit=out / "glasso-fit.json", permutations=60)
+    cli("perm-diffnet", **study, fit=out / "glasso-fit.json", permutations=60, **files[1])
     cli("rewire-scan", **study, permutations=60)
-    cli("set-diffnet", **study, permutations=60)
+    cli("set-diffnet", **study, **files[1], permutations=60)
     cli(
         "activity-score",
         edges=out / "edges.tsv",

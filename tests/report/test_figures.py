@@ -74,7 +74,7 @@ def test_scatter_plots_show_the_values_that_the_step_saw(cli, save, study, table
     )
     drawn = []
     monkeypatch.setattr(evidence, "PANELS", 1)
-    monkeypatch.setattr(evidence, "fitted_lines", lambda _, values, is_case: drawn.append(values[is_case]))
+    monkeypatch.setattr(evidence, "fitted_lines", lambda _, values, groups: drawn.append(values[groups[0]]))
     cli("diffnet-report", results=tmp_path / "run", **files, out=tmp_path / "report")
     edges = table(tmp_path / "run/edges.tsv").query("p_value < 0.05")
     pair = edges.loc[edges.delta.abs().idxmax(), ["feature_a", "feature_b"]]

@@ -50,8 +50,8 @@ def report(tmp_path_factory, cli, cohorts, indeed):
 
 
 def test_every_figure_is_in_both_formats_the_page_and_the_pdf(report):
-    expected = ["network", "global-test", "edge-evidence", "network-penalty", "shift-rewiring", "shift-scan"]
-    expected += ["module-ranking", "module-networks", "activity", "ranking-overlap"]
+    expected = ["network", "global-test", "edge-evidence", "network-penalty", "recurrence", "shift-rewiring"]
+    expected += ["shift-scan", "module-ranking", "module-networks", "activity", "ranking-overlap"]
     expected += ["volcano", *(f"logistic-model-{kind}" for kind in ("roc", "rankings", "penalty"))]
     assert figures(report) == expected
     files = {f"{name}.{kind}" for name in expected for kind in ("svg", "png")}
@@ -139,7 +139,13 @@ def test_jdinac_ends_with_a_labelled_report(cli, cohorts, awkward, tmp_path):
     names = tmp_path / "names.csv"
     names.write_text("symbol,probe\nTP53,<script>\nBRCA1,=1+1\n")
     cli("jdinac", **cohorts, case=awkward[1], splits=4, annotations=names, label="symbol", out=tmp_path)
-    assert figures(tmp_path) == ["pair-network", "pair-evidence", "pair-weights", "jdinac-model-roc"]
+    assert figures(tmp_path) == [
+        "shape-recurrence",
+        "pair-network",
+        "pair-evidence",
+        "pair-weights",
+        "jdinac-model-roc",
+    ]
     drawn = svg_texts(tmp_path / "figures/pair-network.svg")
     assert {"TP53", "BRCA1"} <= set(drawn)
     assert "<script>" not in drawn

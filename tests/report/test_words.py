@@ -130,7 +130,7 @@ def test_an_empty_network_is_said_to_be_empty(cli, cohorts, awkward, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("case", "start"), [(1, "Higher in <i>$ill_1$"), (2, "Lower in _=a&b"), (None, "p < 0.05, no")]
+    ("case", "start"), [(1, "Higher in <i>$ill_1$"), (2, "Lower in _=a&b"), (None, "Differs, q ≤ 0.05")]
 )
 def test_colours_give_the_direction_that_was_tested(cli, cohorts, awkward, tmp_path, case, start):
     study = {name: cohorts[name] for name in ("matrix", "samples")}

@@ -76,7 +76,7 @@ def beyond_chance(values: Floats, floor: Bools, groups: list[Bools]) -> Floats:
     share = counts.sum(axis=0) / sizes.sum(axis=0).clip(min=1)
     variance = np.maximum(sizes * share * (1 - share), 1e-9)
     squares = (np.square(counts - sizes * share) / variance).sum(axis=0)
-    freedom, floored = len(groups) - 1, (share > 0) & (share < 1)
+    freedom, floored = max(len(groups) - 1, 1), (share > 0) & (share < 1)
     overall = 1 - freedom / max(squares[floored].mean(), freedom) if floored.any() else 0
     return np.asarray(np.maximum(overall, 1 - (freedom + 5) / np.maximum(squares, 1)))
 

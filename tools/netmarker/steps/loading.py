@@ -54,6 +54,7 @@ def _read_result(path: Path, header: Header, whole: bool) -> Result:
     if header.role not in _kinds():
         raise InputError(f"{path} holds a '{header.role}', which needs a newer netmarker.")
     result = read_record(path, _kinds()[header.role], str(path))
+    result.outputs = header.outputs  # a migration may have added to them
     return with_files(result, path.parent, whole=whole)
 
 
