@@ -8,6 +8,7 @@ import argparse
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -18,18 +19,20 @@ import pandas as pd
 import netmarker as nm
 from benchmarks.level_calibration import BLOCK, Tested, in_blocks, scan, sets, show
 from benchmarks.real_nulls import MATRICES, Rng, draw_study, matrix
-from netmarker.arrays import Floats
+from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError
+from netmarker.indeed.evening import at_floor
 from netmarker.indeed.expression import differential_expression
+from netmarker.indeed.penalty import choose_penalty
 from netmarker.indeed.permutation import DifferentialNetwork, PermutationTest
 from netmarker.indeed.recurrence import Expectation
 from netmarker.indeed.standardise import NetworkData, network_data
 from netmarker.parallel import stream
-from netmarker.settings import Design, Expression, Permutation
+from netmarker.settings import Design, Expression, Penalty, Permutation
 from netmarker.study.design import contrast
 from netmarker.study.study import Study
 
-FEATURES = 60
+FEATURES, CHANGED = 60, 4 * BLOCK
 EXPOSURES: dict[str, Callable[[Rng, int], Floats]] = {
     "even": lambda rng, count: rng.uniform(size=count),
     "skewed": lambda rng, count: rng.lognormal(size=count),
@@ -49,24 +52,48 @@ def _drawn(source: Study, count: int, rng: Rng) -> tuple[Study, Floats, Callable
     return part, np.nanmean(source.values, axis=0), lambda rows: rng.normal(size=(rows, len(spread))) * spread
 
 
-def _study(part: Study, values: Floats, **columns: object) -> Study:
+def _zeros(part: Study) -> Bools:
+    return at_floor(part.values, np.zeros(part.values.shape, bool), []) if part.zeros is None else part.zeros
+
+
+def _moved(part: Study, centre: Floats, shifts: Floats, factors: Floats | float = 1) -> Study:
+    """A feature with a floor rises in proportion to its height above it, so that the floor stays in place."""
+    zeros, spread = _zeros(part), np.nanstd(part.values, axis=0)
+    floor = np.nansum(part.values * zeros, axis=0) / zeros.sum(axis=0).clip(min=1)
+    above = floor + (part.values - floor) * factors * 2 ** (shifts / np.maximum(2 * spread, 1e-9))
+    values = np.where(zeros.any(axis=0), above, centre + (part.values - centre) * factors + shifts)
+    return replace(part, values=values, zeros=zeros)
+
+
+def _cut_off(part: Study) -> Study:
+    """With each feature's lowest fifth under a limit of detection."""
+    return replace(part, values=np.maximum(part.values, np.nanquantile(part.values, 0.2, axis=0)))
+
+
+def _aged(part: Study, age: Floats, effects: Floats) -> Study:
+    values = np.where(zeros := _zeros(part), part.values, part.values + 0.7 * age[:, None] * effects)
+    return replace(part, values=values, zeros=zeros)
+
+
+def _study(part: Study, **columns: object) -> Study:
     sheet = pd.DataFrame(columns).astype(str).rename(index="S{:04}".format)
-    return Study(values, sheet, part.features, part.zeros if values is part.values else None, on_scale=True)
+    return Study(part.values, sheet, part.features, part.zeros, on_scale=True)
 
 
 def several_groups(source: Study, design: str, size: str, rng: Rng) -> tuple[Study, Design]:
     sizes = [int(each) for each in size.split("+")]
     (part, centre, noise), group = _drawn(source, sum(sizes), rng), np.repeat(range(len(sizes)), sizes)
-    values, subject = part.values, np.concatenate([range(each) for each in sizes])
-    age = rng.normal(size=len(group)) + group / 2
+    subject, age = np.concatenate([range(each) for each in sizes]), rng.normal(size=len(group)) + group / 2
     if design == "shifted":
         factors = 2 ** rng.uniform(-0.5, 0.5, (len(sizes), len(centre)))
-        values = centre + (values - centre) * factors[group] + noise(len(sizes))[group]
+        part = _moved(part, centre, noise(len(sizes))[group], factors[group])
+    elif design == "floor":
+        part = _cut_off(_moved(part, centre, noise(len(sizes))[group] / 3))
     elif design == "visits":
-        values = values + noise(max(sizes))[subject]
+        part = replace(part, values=part.values + noise(max(sizes))[subject], zeros=None)
     elif design == "confounded":
-        values = values + 0.7 * age[:, None] * noise(1)
-    return _study(part, values, group=[f"g{each}" for each in group], subject=subject, age=age), Design(
+        part = _aged(part, age, noise(1))
+    return _study(part, group=[f"g{each}" for each in group], subject=subject, age=age), Design(
         all_groups=True,
         pair="subject" if design == "visits" else None,
         covariates=("age",) if design == "confounded" else (),
@@ -74,36 +101,33 @@ def several_groups(source: Study, design: str, size: str, rng: Rng) -> tuple[Stu
 
 
 def along_exposure(source: Study, design: str, size: str, rng: Rng) -> tuple[Study, Design]:
-    """Each feature's curve is a mix of a square, a wave and a step, about two standard deviations high."""
+    """A curved level is a mix of a square, a wave and a step, about two standard deviations high."""
     kind, count = size.split(", ")
     (part, centre, noise), dose = _drawn(source, int(count), rng), EXPOSURES[kind](rng, int(count))
-    scaled, values = (dose - dose.min()) / np.ptp(dose), part.values
-    age = rng.normal(size=len(dose)) + (dose - dose.mean()) / dose.std()
+    at, age = (dose - dose.min()) / np.ptp(dose), rng.normal(size=len(dose)) + dose / dose.std()
+    curves = np.column_stack([2 * at**2, np.sin(np.pi * at), 1 / (1 + np.exp(5 - 10 * at))]) @ noise(3)
+    factors = 2 ** np.outer(at**2, rng.uniform(-1, 1, len(centre)))
     if design == "confounded":
-        values = values + 0.7 * age[:, None] * noise(1)
-    if "spread" in design:
-        values = centre + (values - centre) * 2 ** np.outer(scaled**2, rng.uniform(-1, 1, len(centre)))
-    if design == "straight level":
-        values = values + 2 * scaled[:, None] * noise(1)
-    elif "level" in design:
-        curves = [2 * scaled**2, np.sin(np.pi * scaled), 1 / (1 + np.exp(5 - 10 * scaled))]
-        values = values + np.column_stack(curves) @ noise(3)
+        part = _aged(part, age, noise(1))
+    elif design == "floor":
+        part = _cut_off(_moved(part, centre, at[:, None] * noise(1)))
+    elif design != "plain":
+        part = _moved(part, centre, curves * ("level" in design), factors ** ("spread" in design))
     covariates = ("age",) if design == "confounded" else ()
-    return _study(part, values, dose=dose, age=age), Design(exposure="dose", covariates=covariates)
+    return _study(part, dose=dose, age=age), Design(exposure="dose", covariates=covariates)
 
 
 def _network(
     data: NetworkData, settings: Permutation, known: Expectation | None = None
 ) -> DifferentialNetwork:
-    penalty = min(0.6, 1.5 / np.sqrt(len(np.unique(data.used.subjects)) / len(data.levels)))
-    return PermutationTest(data, dict.fromkeys(data.levels, penalty), settings, expected=known).run()
+    return PermutationTest(data, choose_penalty(data, Penalty()).lambdas, settings, expected=known).run()
 
 
 def one_cohort(
     draw: Callable, source: Study, kind: str, size: str, rng: Rng, settings: Permutation
 ) -> Tested:
     study, design = draw(source, kind, size, rng)
-    if kind in UNSHIFTED or kind == "curved spread":
+    if kind in UNSHIFTED:
         yield "de-test", differential_expression(study, design, Expression()).table
     data = network_data(contrast(study, design))
     network = _network(data, settings)
@@ -154,12 +178,12 @@ _SHARED = ["plain", "shifted", "floor", "pairs", "covariate", "batches"]
 PARTS = {
     "groups": (
         partial(one_cohort, several_groups),
-        ["plain", "shifted", "visits", "confounded"],
+        ["plain", "shifted", "floor", "visits", "confounded"],
         ["8+16+32", "12+24+48", "6+9+12+18+27"],
     ),
     "exposure": (
         partial(one_cohort, along_exposure),
-        ["plain", "confounded", "straight level", "curved level", "curved spread", "curved level and spread"],
+        ["plain", "confounded", "floor", "curved level", "curved spread", "curved level and spread"],
         [f"{kind}, {count}" for kind in EXPOSURES for count in (30, 80)],
     ),
     "recurrence": (recurrence, _SHARED, ["6+6", "12+12", "25+25", "10+40"]),
@@ -185,7 +209,7 @@ def null_study(given: argparse.Namespace, part: str, cell: tuple[str, str, str, 
 
 
 def planted_study(given: argparse.Namespace, cell: tuple[str, str, int]) -> list[dict]:
-    """In two blocks of related features, a sample's values are shuffled with a chance that is its rank."""
+    """In four of six blocks of related features, a sample's values are shuffled with a chance that is its rank."""
     name, kind, index = cell
     rng, count, rows = stream(given.seed, f"power {cell}"), 80, []
     if name == "noise":
@@ -194,12 +218,13 @@ def planted_study(given: argparse.Namespace, cell: tuple[str, str, int]) -> list
     dose, values = EXPOSURES[kind](rng, count), part.values.copy()
     ranks = pd.Series(dose).rank(pct=True).to_numpy()
     loose = rng.uniform(size=count) < ranks
-    values[loose, : 2 * BLOCK] = rng.permuted(values[loose, : 2 * BLOCK], axis=0)
-    study = _study(part, values, dose=dose, group=np.where(dose > np.median(dose), "high", "low"))
+    values[loose, :CHANGED] = rng.permuted(values[loose, :CHANGED], axis=0)
+    part = replace(part, values=values, zeros=None)
+    study = _study(part, dose=dose, group=np.where(dose > np.median(dose), "high", "low"))
     for test, design in {"exposure": Design(exposure="dose"), "median cut": Design(case="high")}.items():
         data, settings = network_data(contrast(study, design)), Permutation(given.permutations, seed=index)
         plain = dict(scan(data, design, settings, []))["scan"].set_index("feature")
-        found = plain.p_value.reindex(study.features.index[: 2 * BLOCK]) <= 0.05
+        found = plain.p_value.reindex(study.features.index[:CHANGED]) <= 0.05
         rates = {"p": float(_network(data, settings).global_p <= 0.05), "q": found.mean()}
         rows.append({"matrix": name, "size": kind, "test": test, **rates})
     return rows
@@ -211,8 +236,8 @@ def main() -> None:
     parser.add_argument("--matrices", nargs="+", default=["noise", *MATRICES])
     parser.add_argument("--parts", nargs="*", default=list(PARTS))
     parser.add_argument("--designs", nargs="+")
-    parser.add_argument("--studies", type=int, default=20, help="of each matrix, design and size")
-    parser.add_argument("--planted", type=int, default=30, help="of each matrix and exposure")
+    parser.add_argument("--studies", type=int, default=15, help="of each matrix, design and size")
+    parser.add_argument("--planted", type=int, default=40, help="of each matrix and exposure")
     parser.add_argument("--permutations", type=int, default=39)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int)

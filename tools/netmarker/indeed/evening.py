@@ -60,24 +60,26 @@ def rarely_detected(values: Floats, floor: Bools, groups: list[Bools]) -> Bools:
     are, the narrower the null, and the smaller the bias that it shows. So the bar rises with their number.
     """
     share = (~floor & ~np.isnan(values)).mean(axis=0)
-    smallest = min(rows.sum() for rows in groups)
+    smallest = min(len(values) // 2, *(rows.sum() for rows in groups))  # a lone band has two halves
     needed = max(MIN_DETECTED, min(MIN_DETECTED * np.sqrt(len(share) / 100), smallest / 2, MOST_NEEDED))
     return np.asarray(floor.any(axis=0) & (share * smallest < needed))
 
 
 def beyond_chance(values: Floats, floor: Bools, groups: list[Bools]) -> Floats:
-    """How much of the difference between the groups' shares of floor values is real, from 0 to 1.
-
-    A feature's is its chi-squared statistic's part beyond chance, or that of all features' mean if larger.
-    """
+    """How much of the difference between the groups' shares of floor values is real, from 0 to 1."""
     counts, sizes = (
         np.array([each[rows].sum(axis=0) for rows in groups]) for each in (floor, ~np.isnan(values))
     )
     share = counts.sum(axis=0) / sizes.sum(axis=0).clip(min=1)
     variance = np.maximum(sizes * share * (1 - share), 1e-9)
     squares = (np.square(counts - sizes * share) / variance).sum(axis=0)
-    freedom, floored = max(len(groups) - 1, 1), (share > 0) & (share < 1)
-    overall = 1 - freedom / max(squares[floored].mean(), freedom) if floored.any() else 0
+    return real_share(squares, len(groups), (share > 0) & (share < 1))
+
+
+def real_share(squares: Floats, groups: int, among: Bools) -> Floats:
+    """Each chi-squared statistic's part beyond chance, or that of the mean ``among`` them if it is larger."""
+    freedom = max(groups - 1, 1)
+    overall = 1 - freedom / max(squares[among].mean(), freedom) if among.any() else 0
     return np.asarray(np.maximum(overall, 1 - (freedom + 5) / np.maximum(squares, 1)))
 
 

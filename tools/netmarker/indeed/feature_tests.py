@@ -34,7 +34,7 @@ class FeatureTests(ABC):
 
     def described(self, values: Floats, table: pd.DataFrame) -> pd.DataFrame:
         """A test's table with each effect's standard error and each feature's spread, for joining cohorts."""
-        error = (table.effect / table.statistic).abs()
+        error = (table.effect / table.statistic).abs().mask(table.statistic.abs() < 1e-6)
         return table.assign(standard_error=error, sd=pd.DataFrame(values).std().to_numpy())
 
     @abstractmethod
@@ -157,11 +157,11 @@ class GroupTests(FeatureTests):
         if self.name in ("wilcoxon", "anova"):
             return table
         spread = np.sqrt((by_group.var() * (counts - 1)).sum() / (counts - 1).clip(lower=0).sum())
-        # An effect of exactly 0 does not show its error.
+        # An effect of 0 does not show its error.
         error = (
             (table.effect / table.statistic)
             .abs()
-            .mask(table.statistic == 0, spread * np.sqrt((1 / counts).sum()))
+            .mask(table.statistic.abs() < 1e-6, spread * np.sqrt((1 / counts).sum()))
         )
         return table.assign(standard_error=error, sd=spread)
 

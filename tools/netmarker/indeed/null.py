@@ -15,6 +15,7 @@ from scipy.linalg import qr
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
+from netmarker.indeed.evening import real_share
 from netmarker.indeed.standardise import MIN_GROUP, NetworkData, nuisance_basis
 from netmarker.parallel import serial_blas
 from netmarker.study.design import centred_ranks
@@ -41,28 +42,33 @@ class LabelNull:
         used, preference = data.used, _preference(data)
         groups = [_uncorrelated(data, index, preference) for index in range(len(used.levels))]
         sizes, values = [len(rows.values) for rows in groups], np.vstack([rows.values for rows in groups])
-        self._rows, self._ends = values.astype(precision, copy=False), np.cumsum(sizes)
         squares = np.square(values)
         kurtosis = np.square(squares).mean(axis=0) / np.maximum(squares.mean(axis=0) ** 2, 1e-30)
         # The variance of a heavy-tailed feature varies as that of fewer normal values would.
         self._freedom = np.outer(sizes, 2 / np.maximum(kurtosis - 1, 2))
+        self._real, spreads = _real_spreads(data, values, sizes)
+        self._rows = (values * np.repeat(spreads ** (1 - self._real), sizes, axis=0)).astype(precision)
+        self._ends = np.cumsum(sizes)
         sample = np.concatenate([rows.sample for rows in groups])
         subjects, labels = used.subjects[sample], len(groups) - 1 - used.group[sample]
         unit = len(groups) * subjects + labels
         # A subject whose mean was used up is like no other, except another such.
         used_up = ~np.isin(unit, unit[np.concatenate([rows.is_mean for rows in groups])])
-        self._shares = np.eye(len(groups))[::-1]
+        self._shares, self._bands = np.eye(len(groups))[::-1], None
         if used.exposure is not None:
             ranks = pd.Series(centred_ranks(used.exposure[sample])).groupby(unit).transform("mean")
-            distinct, labels = np.unique(ranks, return_inverse=True)
+            distinct, first, labels = np.unique(ranks, return_index=True, return_inverse=True)
+            self._bands = used.group[sample][first]
             self._shares = np.sqrt(np.array([distinct, -distinct]).clip(min=0))
             if (self._shares[:, labels] > 0).sum(axis=1).min() < MIN_GROUP - 1:
                 raise InputError(
                     f"{used.study.sheet}: too few samples are left on one side of the exposure's median for "
                     "a network, once its trend is taken out. It needs more samples, or fewer covariates."
                 )
+            values = values * np.repeat(spreads, sizes, axis=0)
             self.observed = [
-                (values[own > 0] * own[own > 0, None], subjects[own > 0]) for own in self._shares[:, labels]
+                (self._weighted(values[own > 0], own[own > 0], labels[own > 0]), subjects[own > 0])
+                for own in self._shares[:, labels]
             ]
         self.relabelling = Relabelling(labels, 2 * subjects + used_up, 2 * used.batches[sample] + used_up)
 
@@ -72,16 +78,44 @@ class LabelNull:
         Scaling gave each feature the same spread in all groups, which real samples never have. So each
         group's spreads first get back a chance variation, drawn from their chi-squared distribution.
         """
-        spreads = np.sqrt(rng.chisquare(self._freedom) / self._freedom).astype(self._rows.dtype)
+        spreads = (np.sqrt(rng.chisquare(self._freedom) / self._freedom) ** np.sqrt(self._real)).astype(
+            self._rows.dtype
+        )
         groups = []
         for shares in self._shares[:, labels]:
-            groups.append(rows := self._rows[members := np.flatnonzero(shares)])
+            rows = self._rows[members := np.flatnonzero(shares)]
             by_origin = np.split(rows, np.searchsorted(members, self._ends[:-1]))
             for part, spread in zip(by_origin, spreads, strict=True):
                 part *= spread
-            if (shares[members] != 1).any():
-                rows *= shares[members, None].astype(rows.dtype)
+            if self._bands is not None:
+                rows = self._weighted(rows, shares[members], labels[members])
+            groups.append(rows)
         return groups
+
+    def _weighted(self, rows: Floats, shares: Floats, labels: Labels) -> Floats:
+        """One side of an exposure. Real and permuted bands alike are scaled as far as their spreads differ."""
+        assert self._bands is not None
+        rows, bands = rows * shares[:, None].astype(rows.dtype), self._bands[labels]
+        for band in np.unique(bands):
+            part = rows[own := bands == band]
+            squares = np.maximum(np.einsum("sf,sf->f", part, part), 1e-20)
+            rows[own] = part * (np.square(shares[own]).sum() / squares) ** (self._real / 2)
+        return rows
+
+
+def _real_spreads(data: NetworkData, rows: Floats, sizes: list[int]) -> tuple[Floats, Floats]:
+    """The share of each feature's differences in spread that is real, and each group's relative spread.
+
+    Among many small groups most of the difference is chance, and related features share it. Drawing all of
+    it anew, feature by feature, would make permuted groups too unlike, and hide real changes. So the rows
+    keep that part.
+    """
+    if data.scales is None or (len(sizes) == 2 and data.used.exposure is None):
+        return np.ones(1), np.ones((len(sizes), 1))
+    roots, logs = np.sqrt(np.abs(rows)), np.log(data.scales)
+    logs -= np.average(logs, axis=0, weights=sizes)
+    noise = np.maximum(4 * roots.var(axis=0) / roots.mean(axis=0) ** 2, 1e-9)
+    return real_share(np.dot(sizes, np.square(logs)) / noise, len(sizes), noise > 0), np.exp(logs)
 
 
 @serial_blas()

@@ -99,5 +99,6 @@ def _held_out_loss(values: Floats, penalty: float, held_out: Bools) -> float:
     train = values[~held_out]
     fit = graphical_lasso(correlation(train - train.mean(axis=0)), penalty, tolerance=10 * TOLERANCE)
     # A feature that is all but constant without one fold must not swamp the loss.
-    test = (values[held_out] - train.mean(axis=0)) / np.maximum(train.std(axis=0), values.std(axis=0) / 2)
+    spread = np.maximum(train.std(axis=0), values.std(axis=0) / 2).clip(min=1e-12)
+    test = (values[held_out] - train.mean(axis=0)) / spread
     return float(np.vdot(test @ fit.precision, test) / len(test) - fit.log_det())

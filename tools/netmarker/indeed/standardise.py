@@ -24,7 +24,8 @@ class NetworkData:
     """Values standardised within each group, on the features that can enter the networks.
 
     Their rows are the samples of ``used``, which is ``contrast`` less any that were left out. Along an
-    exposure, its groups are bands. ``evened`` has the values before they were standardised.
+    exposure, its groups are bands. ``evened`` has the values before they were standardised, and ``scales``
+    what each group's were divided by.
     """
 
     contrast: Contrast
@@ -35,6 +36,7 @@ class NetworkData:
     notes: tuple[str, ...]
     censored: bool
     evened: Floats
+    scales: Floats | None
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -76,7 +78,7 @@ class NetworkData:
         by_group = table.groupby(used.group)
         ranks = ((2 * by_group.rank() - 1) / by_group.transform("count") - 1).to_numpy()
         polynomials = np.hstack([eval_legendre(each + 1, ranks) for each in range(degree)])
-        return replace(self, values=_standardised(polynomials, used))
+        return replace(self, values=_standardised(polynomials, used)[0], scales=None)
 
 
 def most_variable(values: Floats, count: int) -> Bools:
@@ -139,7 +141,7 @@ def network_data(
         for rows in groups:
             drop(constant(values[rows]), "too few values above its floor")
     usable = reasons == ""
-    standardised = _standardised(values[:, usable], used)
+    standardised, scales = _standardised(values[:, usable], used)
     varying = np.all([standardised[rows].any(axis=0) for rows in groups], axis=0)
     reasons[np.flatnonzero(usable)[~varying]] = "wholly explained by the covariates"
 
@@ -160,7 +162,15 @@ def network_data(
         notes.append(f"Filled {counted(gaps, 'missing value')} with the group's mean, for the networks.")
     evened, values = values[:, kept], np.ascontiguousarray(standardised[:, varying])
     return NetworkData(
-        contrast, used, list(ids[kept]), values, left_out | others, tuple(notes), floored > 0, evened
+        contrast,
+        used,
+        list(ids[kept]),
+        values,
+        left_out | others,
+        tuple(notes),
+        floored > 0,
+        evened,
+        scales[:, varying],
     )
 
 
@@ -210,8 +220,9 @@ def nuisance_basis(contrast: Contrast, group: int) -> Floats:
 
 
 @serial_blas()
-def _standardised(values: Floats, contrast: Contrast) -> Floats:
-    """Each group's residuals from its own fit, in place. A feature with none becomes zeros."""
+def _standardised(values: Floats, contrast: Contrast) -> tuple[Floats, Floats]:
+    """Each group's residuals from its own fit, in place, and their scales. A feature with none is zeros."""
+    scales = []
     for group, level in enumerate(contrast.levels):
         rows = contrast.group == group
         basis = nuisance_basis(contrast, group)
@@ -230,7 +241,8 @@ def _standardised(values: Floats, contrast: Contrast) -> Floats:
         residuals = centred - basis @ (basis.T @ centred)
         scale = _robust_scale(residuals / weights, contrast.subjects[rows]) * np.sqrt(len(basis) / freedom)
         values[rows] = residuals / np.where(scale > 1e-10, scale, np.inf)
-    return values
+        scales.append(spread * scale)
+    return values, np.array(scales)
 
 
 def _robust_scale(residuals: Floats, subjects: Ints) -> Floats:

@@ -187,7 +187,7 @@ def _least_squares(values: Floats, own: Floats, covariates: Floats, blocks: Ints
     )
     tested, freedom = rank - rank_without, np.maximum(counts - 1, 0).sum(axis=(1, 2)) - rank
     f = np.maximum(without - residual, 0) / tested / (residual / freedom)
-    f = np.where((tested > 0) & (freedom > 0) & (residual > 1e-20 * without), f, np.nan)
+    f = np.where((tested > 0) & (freedom > 0) & (residual > 1e-20 * np.square(y).sum(axis=(1, 2))), f, np.nan)
     p = fdtrc(tested, freedom, f)
     usual = np.where(tested > 0, beta[:, 0], np.nan), np.sign(beta[:, 0]) * np.sqrt(f), p
     if terms > 1:
