@@ -209,7 +209,7 @@ def null_study(given: argparse.Namespace, part: str, cell: tuple[str, str, str, 
 
 
 def planted_study(given: argparse.Namespace, cell: tuple[str, str, int]) -> list[dict]:
-    """In four of six blocks of related features, a sample's values are shuffled with a chance that is its rank."""
+    """The higher a sample's exposure, the likelier it loses all ties in four of six blocks of features."""
     name, kind, index = cell
     rng, count, rows = stream(given.seed, f"power {cell}"), 80, []
     if name == "noise":

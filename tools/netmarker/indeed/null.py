@@ -93,7 +93,7 @@ class LabelNull:
         return groups
 
     def _weighted(self, rows: Floats, shares: Floats, labels: Labels) -> Floats:
-        """One side of an exposure. Real and permuted bands alike are scaled as far as their spreads differ."""
+        """One side of an exposure. Real and permuted bands are scaled as far as their spreads differ."""
         assert self._bands is not None
         rows, bands = rows * shares[:, None].astype(rows.dtype), self._bands[labels]
         for band in np.unique(bands):

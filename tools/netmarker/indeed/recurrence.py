@@ -79,7 +79,6 @@ class RecurrenceTest:
             edges.reindex(columns=["q_value"]).q_value.to_numpy()[rows],
         )
         self._sizes, self._ends = np.linalg.norm(self._parts, axis=0), np.divmod(self._keys, len(ids))
-        self._delta = delta_of(Network(self._keys, observed.at(self._keys))).weights
         self._aligned, self._scores = self._measure(observed)
         self._families = [
             np.flatnonzero(each) for each in (self._q <= SIGNIFICANT_Q, ~(self._q <= SIGNIFICANT_Q))
@@ -113,10 +112,12 @@ class RecurrenceTest:
         )
         for family in self._families:
             q[family] = pooled_q(self._aligned[family], total.pooled[family], count)
+        expected = delta_of(Network(self._keys, self._parts)).weights
         columns = {
             **pair_ids(self._keys, self._features),
-            "expected_delta": delta_of(Network(self._keys, self._parts)).weights,
-            "delta": self._delta,
+            "expected_delta": expected,
+            # A change with several parts counts only as far as it goes the expected way.
+            "delta": self._aligned * np.sign(expected) + 0.0,
             "p_value": (total.reached + 1) / (count + 1),
             "q_value": q,
             "expected_q_value": self._q,

@@ -6,11 +6,18 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from netmarker.arrays import Floats
 from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels, stroke
 from netmarker.report.names import Names, shortened
 from netmarker.report.palette import CASE, GREEN, INK, PALE, PURPLE
 
 MOST_NODES, MOST_EDGES = 24, 60
+
+
+def _chord(start: Floats, end: Floats) -> Floats:
+    """A curve that bends towards the centre, so that an edge between neighbours is not hidden by them."""
+    along = np.linspace(0, 1, 15)[:, None]
+    return np.asarray((1 - along) ** 2 * start + along * (1 - along) * 0.55 * (start + end) + along**2 * end)
 
 
 def side_by_side(
@@ -33,7 +40,7 @@ def side_by_side(
     size = 7 if columns < 3 and max(map(len, labels.values())) < 12 else 5.5
     room = min(0.62, (max(map(len, labels.values())) + 2) * 0.66 * size / 72 / (side / 2))
     figure, grid = panels(FULL_WIDTH, side * rows + 0.5, columns, rows)
-    lines = [[places[a], places[b]] for a, b in zip(drawn.feature_a, drawn.feature_b, strict=True)]
+    lines = [_chord(places[a], places[b]) for a, b in zip(drawn.feature_a, drawn.feature_b, strict=True)]
     for axes in grid:
         axes.set_axis_off()
     for axes, (level, column) in zip(grid, groups.items(), strict=False):

@@ -17,6 +17,7 @@ from netmarker.steps.cohort_meta.joining import (
     combined_edges,
     own_effects,
     pooled_features,
+    ranked,
 )
 from netmarker.steps.comparable import require_comparable, with_groups
 from netmarker.steps.de_test import DeTestResult
@@ -40,6 +41,10 @@ _EMPTY = {
 _SCALE = ("transform", "normalise")
 
 
+def significant(rows: pd.DataFrame, limit: float = SIGNIFICANT_Q) -> pd.DataFrame:
+    return rows[(rows.q_value <= limit) & (rows.cohorts > 1)]
+
+
 class MetaResult(Result):
     """``joined`` gives the cohorts that had each step. ``groups`` are those that all of them compared."""
 
@@ -55,18 +60,18 @@ class MetaResult(Result):
     def findings(self) -> dict[str, str]:
         """A sentence on each table that has rows."""
         tables = {
-            "features": (self.features, FEATURE_Q, "differ in level"),
-            "edges": (self.pairs, SIGNIFICANT_Q, "changed"),
+            "features": (self.features, FEATURE_Q, "features differ in level"),
+            "edges": (self.pairs, SIGNIFICANT_Q, "edges changed"),
             **{
-                f"features of {test}": (rows, SIGNIFICANT_Q, "are rewired in some cohort")
+                test: (rows, SIGNIFICANT_Q, f"features are rewired in some cohort, by {test}")
                 for test, rows in self.rewiring.groupby("test")
             },
-            "sets": (self.sets, SIGNIFICANT_Q, "are rewired in some cohort"),
+            "sets": (self.sets, SIGNIFICANT_Q, "sets are rewired in some cohort"),
         }
         return {
-            name: f"Over the cohorts, {(rows.q_value <= limit).sum():,} of {len(rows):,} {name} {verb} "
-            f"(q <= {limit})."
-            for name, (rows, limit, verb) in tables.items()
+            name: f"Of those in two or more cohorts, {len(significant(rows, limit)):,} of "
+            f"{(rows.cohorts > 1).sum():,} {what} (q <= {limit})."
+            for name, (rows, limit, what) in tables.items()
             if len(rows)
         }
 
@@ -255,9 +260,7 @@ def _joined(steps: dict[str, list[_Given]], settings: Pooling, notes: list[str])
             combined((each.whole().table for each in named), ["set", "kind"], prefix)
             for prefix in ("", "relative_")
         )
-        tables["meta-sets.tsv"] = (
-            own.join(relative.iloc[:, :2]).sort_values("relative_p_value", kind="stable").reset_index()
-        )
+        tables["meta-sets.tsv"] = ranked(own.join(relative.iloc[:, :2]), "relative_p_value").reset_index()
     elif "set-diffnet" in steps:
         notes.append(
             "Modules differ from cohort to cohort, and were not joined. Give every cohort the same --sets."

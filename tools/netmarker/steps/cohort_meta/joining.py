@@ -43,7 +43,12 @@ def pooled_features(effects: pd.DataFrame) -> pd.DataFrame:
     )
     table = random_effects(y.to_numpy(), np.square(errors.to_numpy()))
     table.insert(0, "feature", y.index)
-    return table.sort_values("p_value", kind="stable")
+    return ranked(table)
+
+
+def ranked(table: pd.DataFrame, by: str = "p_value") -> pd.DataFrame:
+    """What only one cohort has comes last, since nothing was joined for it."""
+    return table.iloc[np.lexsort((table[by], table.cohorts < 2))]
 
 
 def combined(tables: Iterator[pd.DataFrame], keys: list[str], prefix: str = "") -> pd.DataFrame:
@@ -57,11 +62,7 @@ def combined(tables: Iterator[pd.DataFrame], keys: list[str], prefix: str = "") 
         total = own if total.empty else total.add(own, fill_value=0)
     p = fisher_p(total.logs.to_numpy(), total.cohorts.to_numpy())
     tested = pd.DataFrame({f"{prefix}p_value": p, f"{prefix}q_value": benjamini_hochberg(p)}, total.index)
-    return (
-        tested.join(total[["cohorts", "supporting"]].astype(int))
-        .sort_index()
-        .sort_values(f"{prefix}p_value", kind="stable")
-    )
+    return ranked(tested.join(total[["cohorts", "supporting"]].astype(int)).sort_index(), f"{prefix}p_value")
 
 
 def combined_edges(tests: Iterator[PermDiffnetResult]) -> pd.DataFrame:
@@ -112,4 +113,4 @@ def combined_edges(tests: Iterator[PermDiffnetResult]) -> pd.DataFrame:
         "cohorts": cohorts,
         "supporting": table.down.where(z < 0, table.up).astype(int),
     }
-    return table[_ENDS].assign(**columns).sort_values("p_value", kind="stable")
+    return ranked(table[_ENDS].assign(**columns))

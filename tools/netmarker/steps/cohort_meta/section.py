@@ -10,8 +10,8 @@ from netmarker.report.figures.canvas import FULL_WIDTH, panels
 from netmarker.report.names import shortened
 from netmarker.report.palette import CASE, CONTROL, GREY
 from netmarker.report.tables import PAIR, TESTED
-from netmarker.settings import SIGNIFICANT_Q, Pooling
-from netmarker.steps.cohort_meta import FEATURE_Q, MetaResult
+from netmarker.settings import Pooling
+from netmarker.steps.cohort_meta import FEATURE_Q, MetaResult, significant
 from netmarker.steps.draft import Draft
 from netmarker.validation.concordance import Z_95
 
@@ -24,7 +24,7 @@ def describe(result: MetaResult, draft: Draft) -> None:
     part, findings, names = draft.part("all-cohorts"), result.findings, draft.names.full
     draft.cohorts += [(name, str(size)) for name, size in result.cohorts.items()]
     if "features" in findings:
-        found, lines = result.features[result.features.q_value <= FEATURE_Q], [findings["features"]]
+        found, lines = significant(result.features, FEATURE_Q), [findings["features"]]
         if varied := (found.i2 > 50).sum():
             lines.append(
                 f"In {varied:,} of them, over half of the variation in effect lies between the cohorts."
@@ -45,7 +45,7 @@ def describe(result: MetaResult, draft: Draft) -> None:
         caption = f"The effect ({_effect(result)}) with its 95% interval. I² is the share between cohorts."
         part.table("meta-features", "Features over all cohorts", caption, result.features, headings | _COUNTS)
     if "edges" in findings:
-        found = result.pairs[result.pairs.q_value <= SIGNIFICANT_Q]
+        found = significant(result.pairs)
         pairs = [f"{names[a]} × {names[b]}" for a, b in zip(found.feature_a, found.feature_b, strict=True)]
         _answer(part, "Which edges changed across the cohorts?", pairs, [findings["edges"]])
         headings = {**PAIR, "delta": "Mean difference", **TESTED, **_COUNTS}
@@ -57,10 +57,8 @@ def describe(result: MetaResult, draft: Draft) -> None:
             headings,
         )
     if len(result.rewiring):
-        found = result.rewiring[result.rewiring.q_value <= SIGNIFICANT_Q].sort_values(
-            "p_value", kind="stable"
-        )
-        lines = [line for name, line in findings.items() if name.startswith("features of")]
+        found = significant(result.rewiring).sort_values("p_value", kind="stable")
+        lines = [findings[test] for test in result.rewiring.test.unique()]
         _answer(part, "Which features are rewired?", [names[each] for each in found.feature.unique()], lines)
         headings = {"feature": "Feature", "test": "Test", **TESTED, **_COUNTS}
         part.table("meta-rewiring", "Rewired features over all cohorts", _SOME, result.rewiring, headings)
@@ -68,26 +66,27 @@ def describe(result: MetaResult, draft: Draft) -> None:
         _answer(
             part,
             "Which sets are rewired?",
-            list(result.sets.set[result.sets.q_value <= SIGNIFICANT_Q]),
+            list(significant(result.sets).set),
             [findings["sets"]],
             3,
         )
         headings = {"set": "Set", **TESTED, "relative_q_value": "Relative q", **_COUNTS}
         part.table("meta-sets", "Sets over all cohorts", _SOME, result.sets, headings)
     part.table("cohort-effects", "Each cohort's effects", "As they were pooled.", result.effects, {})
-    sentences = {
-        f"Each feature's effect ({_effect(result)}) was pooled by a random-effects model, with the variance "
-        "between "
-        "cohorts by restricted maximum likelihood and a Wald interval.": result.effects,
-        "An edge's p-values were combined by Stouffer's method, weighted by the cohorts' sizes, or by "
-        "Fisher's where "
-        "a change has no sign.": result.pairs,
-        "The p-values of rewired features and of sets were combined by Fisher's method.": result.rewiring
-        if len(result.rewiring)
-        else result.sets,
-    }
-    opening = f"The results of {len(result.cohorts)} cohorts were joined."
-    draft.explain("meta", opening, *(sentence for sentence, rows in sentences.items() if len(rows)))
+    methods = [f"The results of {len(result.cohorts)} cohorts were joined."]
+    if len(result.effects):
+        methods.append(
+            f"Each feature's effect ({_effect(result)}) was pooled by a random-effects model, with the "
+            "variance between cohorts by restricted maximum likelihood and a Wald interval."
+        )
+    if len(result.pairs):
+        methods.append(
+            "An edge's p-values were combined by Stouffer's method, weighted by the cohorts' sizes, or by "
+            "Fisher's where a change has no sign."
+        )
+    if len(result.rewiring) or len(result.sets):
+        methods.append("The p-values of rewired features and of sets were combined by Fisher's method.")
+    draft.explain("meta", *methods)
 
 
 def _answer(part: Part, question: str, names: list[str], lines: list[str], most: int = NAMED) -> None:

@@ -17,7 +17,7 @@ from netmarker.validation.outcomes import outcome_kind
 CAUTIOUS = {
     "welch": "the larger p-value of Welch's and Student's t-tests",
     "linear": "a linear model, with the larger p-value from a pooled variance and from one for each group",
-    "anova": "each group against the rest, with Bonferroni's correction",
+    "anova": "tests of each group against the rest, with Bonferroni's correction",
     "trend": "a linear trend, with the larger p-value of the usual and of robust standard errors",
     "cox": "Cox regression, with the larger p-value of the Wald and likelihood ratio tests",
 }

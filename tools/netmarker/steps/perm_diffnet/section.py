@@ -161,7 +161,7 @@ def _global_test(result: PermDiffnetResult) -> tuple[Figure, str]:
     figure.axes[0].set_title(f"Global p = {result.global_p:.2g}")
     if result.tests_change:
         return figure, (
-            "The bars show how far apart the two networks lie when the group labels are shuffled. The "
+            "The bars show how far apart the networks lie when the samples are shuffled among them. The "
             "networks differ if the observed line stands to the right of nearly all of them."
         )
     return figure, (

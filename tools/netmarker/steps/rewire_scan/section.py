@@ -17,6 +17,6 @@ def describe(result: ScanResult, draft: Draft) -> None:
     draft.explain(
         "rewiring",
         f"A scan did this for the Pearson correlations of {counted(result.feature_count, 'feature')}, with "
-        f"{counted(result.permutations, 'permutation')} of the group labels.",
+        f"{counted(result.permutations, 'permutation')}.",
         "Its global p-value is Simes's, over the features.",
     )

@@ -172,8 +172,8 @@ def _explain(result: SetsResult, draft: Draft) -> None:
         f"({draft.cite(references.GRAPHICAL_LASSO)}) was fitted in each group, with λ = {penalty}.",
         "Its squared differences in partial correlation, and those in Pearson correlation, were each summed"
         + (", for a regulator over the edges to its targets," if "regulator" in result.counts else "")
-        + f" and compared with {counted(result.permutations, 'permutation')} of the group labels. The test "
-        "was of the larger z-score.",
+        + f" and compared with {counted(result.permutations, 'permutation')}. The test was of "
+        "the larger z-score.",
         f"The ratio of each sum to its mean in the first {min(RANDOM_PERMUTATIONS, result.permutations)} "
         "permutations was compared with the same ratio in random sets of that size. The relative p-value is "
         "the larger of the two.",
