@@ -43,12 +43,14 @@ workflow {
     INDEED(ch_indeed, TEST_COHORT_DE.out.test_de, given.shards ?: 1)
     JDINAC(ch_studies.filter { _study -> 'jdinac' in methods }, given.shards ?: 1)
 
-    repeated = given.cv || given.y_randomise ? methods : []
+    repeated = given.cv || given.cv_by || given.y_randomise || given.resamples ? methods : []
     ch_repeats = ch_studies
         .combine(channel.fromList(repeated))
         .map { meta, _files, options, method ->
             def pairs = method == 'jdinac' ? files.pairs : null
-            def only = [label: null, no_scan: true, no_sets: true]
+            // Only subsamples need the scan and the modules again.
+            def only = given.resamples ? [label: null] : [label: null, no_scan: true, no_sets: true]
+            only += files.sets || files.regulators ? [no_sets: true] : [:]
             [meta, method] + filesOf(files, cohorts) + [pairs ?: [], optionsFor([method], options + only)]
         }
     INDEED_REPEATS(ch_repeats.filter { row -> row[1] == 'indeed' })

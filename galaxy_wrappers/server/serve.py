@@ -31,8 +31,9 @@ EXAMPLES = ("test-samples.csv", "test-matrix.tsv", "samples.csv", "matrix.tsv")
 PANEL = {
     "Prepare data": ("omics_prep", "diffnet_simulate"),
     "INDEED": ("de_test", "glasso_fit", "perm_diffnet", "activity_score"),
+    "Pathways and whole transcriptomes": ("rewire_scan", "set_diffnet"),
     "JDINAC": ("kde_pairs",),
-    "Validation and report": ("l1_classify", "survival_eval", "diffnet_report"),
+    "Validation and report": ("l1_classify", "survival_eval", "cohort_meta", "diffnet_report"),
     "Large runs": ("plan_shards",),
 }
 # Jobs do not inherit these, and the container engine needs them.

@@ -14,7 +14,7 @@
     <expand macro="form_as_json"/>
     <inputs>
         <expand macro="study"/>
-        <expand macro="groups" optional_horizon="true">
+        <expand macro="groups" without_horizon="true">
             <expand macro="--case" help="As it is written in that column, such as tumour. Only ANOVA does without it."/>
         </expand>
         <expand macro="scale"/>

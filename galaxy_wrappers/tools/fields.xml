@@ -28,10 +28,32 @@
         </expand>
         <expand macro="--event-level"/>
     </xml>
-    <xml name="groups" token_optional_horizon="false">
+    <xml name="by_survival" token_optional_horizon="false">
+        <when value="survival">
+            <expand macro="follow_up"/>
+            <expand macro="--horizon" optional="@OPTIONAL_HORIZON@"/>
+        </when>
+    </xml>
+    <xml name="two_groups">
         <conditional name="groups">
             <param name="groups_selector" type="select" label="Compare samples by">
-                <option value="column" selected="true">Group, such as tumour and normal</option>
+                <option value="column" selected="true">Two groups, such as tumour and normal</option>
+                <option value="survival">Survival time</option>
+            </param>
+            <when value="column">
+                <expand macro="group"/>
+                <expand macro="required_case"/>
+                <expand macro="--control"/>
+            </when>
+            <expand macro="by_survival"/>
+        </conditional>
+    </xml>
+    <xml name="groups" token_without_horizon="false">
+        <conditional name="groups">
+            <param name="groups_selector" type="select" label="Compare samples by">
+                <option value="column" selected="true">Two groups, such as tumour and normal</option>
+                <option value="all">Three or more groups, such as subtypes</option>
+                <option value="quantity">A quantity, such as age or dose</option>
                 <option value="survival">Survival time</option>
             </param>
             <when value="column">
@@ -39,13 +61,19 @@
                 <yield/>
                 <expand macro="--control"/>
             </when>
-            <when value="survival">
-                <expand macro="follow_up"/>
-                <expand macro="--horizon" optional="@OPTIONAL_HORIZON@"/>
+            <when value="all">
+                <expand macro="group"/>
+                <expand macro="--all-groups"/>
             </when>
+            <when value="quantity">
+                <expand macro="--exposure" optional="false">
+                    <expand macro="filled"/>
+                </expand>
+            </when>
+            <expand macro="by_survival" optional_horizon="@WITHOUT_HORIZON@"/>
         </conditional>
     </xml>
-    <xml name="two_groups">
+    <xml name="comparison">
         <expand macro="groups">
             <expand macro="required_case"/>
         </expand>

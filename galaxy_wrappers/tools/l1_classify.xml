@@ -28,7 +28,7 @@
                 <option value="apply">Apply a saved classifier to these samples</option>
             </param>
             <when value="fit">
-                <expand macro="two_groups"/>
+                <expand macro="comparison"/>
                 <expand macro="scale"/>
                 <conditional name="terms">
                     <param name="terms_selector" type="select" label="Build it from">

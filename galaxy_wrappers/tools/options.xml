@@ -6,7 +6,7 @@
         </param>
     </xml>
     <xml name="--all-groups" token_label="Make one test across three or more levels of the group column" token_help="">
-        <param argument="--all-groups" type="boolean" label="@LABEL@" help="@HELP@">
+        <param argument="--all-groups" type="hidden" value="true">
             <yield />
         </param>
     </xml>
@@ -91,10 +91,10 @@
             <yield />
         </param>
     </xml>
-    <xml name="--effect" token_label="Pool each feature's effects in its standard deviations, or as they are if all cohorts share a scale" token_help="" token_optional="false">
+    <xml name="--effect" token_label="Pool the features' effects" token_help="" token_optional="false">
         <param argument="--effect" type="select" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
-            <option value="standardised" selected="true">Standardised</option>
-            <option value="raw">Raw</option>
+            <option value="standardised" selected="true">In standard deviations, which suits different platforms</option>
+            <option value="raw">In their own units</option>
             <yield />
         </param>
     </xml>
@@ -110,18 +110,18 @@
             <yield />
         </param>
     </xml>
-    <xml name="--exclude" token_label="Leave out the samples with this level" token_help="Repeatable." token_optional="true">
+    <xml name="--exclude" token_label="Leave out these samples" token_help="A column and one of its levels, such as site=Berlin." token_optional="true">
         <param argument="--exclude" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
             <yield />
         </param>
     </xml>
-    <xml name="--expect" token_label="Another cohort's edges.tsv, to test whether its rewiring recurs here" token_help="" token_optional="true">
-        <param argument="--expect" type="data" optional="@OPTIONAL@" format="@TABLE_FORMATS@" label="@LABEL@" help="@HELP@">
+    <xml name="--expect" token_label="Another cohort's edges" token_help="From perm-diffnet, to test whether its pattern of rewiring recurs in this study." token_optional="true">
+        <param argument="--expect" type="data" optional="@OPTIONAL@" format="tabular,tsv" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
-    <xml name="--exposure" token_label="A column of numbers, such as age or dose, in place of groups" token_help="" token_optional="true">
+    <xml name="--exposure" token_label="Column that holds the quantity" token_help="" token_optional="true">
         <param argument="--exposure" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
             <yield />
@@ -322,7 +322,7 @@
             <yield />
         </param>
     </xml>
-    <xml name="--only" token_label="Use only the samples with this level" token_help="Repeatable." token_optional="true">
+    <xml name="--only" token_label="Use only these samples" token_help="A column and one of its levels, such as sex=female." token_optional="true">
         <param argument="--only" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
             <yield />
@@ -587,16 +587,12 @@
     </xml>
     <xml name="more_de_test">
         <section name="more" title="More options">
-            <expand macro="--all-groups" />
-            <expand macro="--exposure" />
             <expand macro="--only" />
             <expand macro="--exclude" />
         </section>
     </xml>
     <xml name="more_glasso_fit">
         <section name="more" title="More options">
-            <expand macro="--all-groups" />
-            <expand macro="--exposure" />
             <expand macro="--only" />
             <expand macro="--exclude" />
             <expand macro="--network-features" />
@@ -604,34 +600,22 @@
     </xml>
     <xml name="more_perm_diffnet">
         <section name="more" title="More options">
-            <expand macro="--all-groups" />
-            <expand macro="--exposure" />
             <expand macro="--only" />
             <expand macro="--exclude" />
-            <expand macro="--test-matrix" />
-            <expand macro="--test-samples" />
-            <expand macro="--test-scale" />
             <expand macro="--expect" />
             <expand macro="--network-features" />
         </section>
     </xml>
     <xml name="more_rewire_scan">
         <section name="more" title="More options">
-            <expand macro="--all-groups" />
-            <expand macro="--exposure" />
             <expand macro="--only" />
             <expand macro="--exclude" />
         </section>
     </xml>
     <xml name="more_set_diffnet">
         <section name="more" title="More options">
-            <expand macro="--all-groups" />
-            <expand macro="--exposure" />
             <expand macro="--only" />
             <expand macro="--exclude" />
-            <expand macro="--test-matrix" />
-            <expand macro="--test-samples" />
-            <expand macro="--test-scale" />
         </section>
     </xml>
     <xml name="more_activity_score" />
@@ -643,8 +627,6 @@
     </xml>
     <xml name="more_l1_classify">
         <section name="more" title="More options">
-            <expand macro="--all-groups" />
-            <expand macro="--exposure" />
             <expand macro="--only" />
             <expand macro="--exclude" />
         </section>

@@ -18,7 +18,7 @@
     <expand macro="form_as_json"/>
     <inputs>
         <expand macro="study"/>
-        <expand macro="two_groups"/>
+        <expand macro="comparison"/>
         <expand macro="scale"/>
         <conditional name="network">
             <param name="network_selector" type="select" label="Edges are">
@@ -38,6 +38,7 @@
         </conditional>
         <expand macro="--permutations"/>
         <expand macro="shards"/>
+        <expand macro="test_cohort" expanded="false" help="If you have one, it is tested for the same pattern of rewiring."/>
         <expand macro="adjustment"/>
         <expand macro="--as-published"/>
         <section name="permuting" title="How to permute">
@@ -55,6 +56,9 @@
         </expand>
         <expand macro="result" name="rewiring" file="rewiring.tsv" label="Rewiring of features">
             <filter>shards['shards_selector'] != 'one'</filter>
+        </expand>
+        <expand macro="result" name="edges_again" file="edge-replication.tsv" label="Edges in both cohorts">
+            <filter>shards['shards_selector'] != 'one' and (test_cohort['test_matrix'] or more['expect'])</filter>
         </expand>
         <expand macro="result" name="network_test" file="perm-diffnet.json" format="json" label="Network test">
             <filter>shards['shards_selector'] != 'one'</filter>
@@ -87,12 +91,33 @@
                 </assert_contents>
             </output>
         </test>
+        <test expect_num_outputs="5">
+            <param name="matrix" value="matrix.h5ad" ftype="h5ad"/>
+            <conditional name="groups">
+                <param name="groups_selector" value="quantity"/>
+                <param name="exposure" value="age"/>
+            </conditional>
+            <conditional name="network">
+                <param name="network_selector" value="plain"/>
+            </conditional>
+            <param name="permutations" value="50"/>
+            <section name="test_cohort">
+                <param name="test_matrix" value="test-matrix.tsv" ftype="tabular"/>
+                <param name="test_samples" value="test-samples.csv" ftype="csv"/>
+            </section>
+            <output name="edges_again" ftype="tabular">
+                <assert_contents>
+                    <has_n_lines n="67"/>
+                </assert_contents>
+            </output>
+            <expand macro="bundle_holds" record="perm-diffnet.json" text="along age"/>
+        </test>
     </tests>
     <help><![CDATA[
 **What it does**
 
-Tests which edges differ between two groups, and whether their networks differ at all. It shuffles the group
-labels many times and fits both networks anew each time, to see how large a difference chance gives.
+Tests which edges differ between groups or along a quantity, and whether the networks differ at all. It shuffles the
+samples many times and fits the networks anew each time, to see how large a difference chance gives.
 
 **What goes in**
 
@@ -108,6 +133,8 @@ The **network fit** from *glasso-fit*, and the study that it was fitted to.
   feature can be rewired though none of its edges is significant.
 - **Network test**: the global p-value, and the features that entered the networks. If the global p-value is
   above 0.05, the edges may be chance.
+- With a test cohort, **Edges in both cohorts**: each edge's change there, with a one-sided p-value. The
+  network test then also says whether the pattern recurs as a whole.
 - **For the report**: all of this, for *diffnet-report*.
 
 **What comes next**

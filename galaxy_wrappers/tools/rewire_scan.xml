@@ -18,7 +18,7 @@
     <expand macro="form_as_json"/>
     <inputs>
         <expand macro="study"/>
-        <expand macro="two_groups"/>
+        <expand macro="comparison"/>
         <expand macro="scale"/>
         <expand macro="--permutations"/>
         <expand macro="--seed"/>

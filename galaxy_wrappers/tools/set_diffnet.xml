@@ -18,7 +18,7 @@
     <expand macro="form_as_json"/>
     <inputs>
         <expand macro="study"/>
-        <expand macro="two_groups"/>
+        <expand macro="comparison"/>
         <expand macro="scale"/>
         <expand macro="--sets"/>
         <expand macro="--regulators"/>
@@ -31,6 +31,7 @@
         </section>
         <expand macro="--permutations"/>
         <expand macro="shards"/>
+        <expand macro="test_cohort" expanded="false" help="If you have one, the rewired sets are tested again in it, for the report."/>
         <expand macro="adjustment"/>
         <section name="penalty" title="Penalty and seed">
             <expand macro="lambda" help="If empty, it follows from the size of each set."/>
@@ -72,7 +73,7 @@
     <help><![CDATA[
 **What it does**
 
-Fits each set's own network in two groups, and tests whether it is rewired, whether it is more rewired than
+Fits each set's own network in each group, and tests whether it is rewired, whether it is more rewired than
 random features are, and whether its level shifts. With no file of sets or regulators it tests modules: groups
 of features that are tied together in all the samples. That suits metabolites and microbes.
 

@@ -102,7 +102,7 @@ steps:
       adjustment|batch: Batch column
       top_variable: Most variable features
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
+      more: {"only": null, "exclude": null}
       as_published: false
       groups: {groups_selector: column}
       testing: {test: null, max_q: 0.05, min_selected: null}
@@ -134,7 +134,7 @@ steps:
       adjustment|batch: Batch column
       top_variable: Most variable features
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "network_features": null}
+      more: {"only": null, "exclude": null, "network_features": null}
       as_published: false
       groups: {groups_selector: column}
       penalty: {lambda: null, separate_lambdas: false, seed: 1}
@@ -162,18 +162,22 @@ steps:
       top_variable: Most variable features
       network|fit: Fit the networks/fit
       permutations: Permutations
+      test_cohort|test_matrix: Test measurements
+      test_cohort|test_samples: Test sample sheet
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "test_matrix": null, "test_samples": null, "test_scale": null, "expect": null, "network_features": null}
+      more: {"only": null, "exclude": null, "expect": null, "network_features": null}
       as_published: false
       groups: {groups_selector: column}
       network: {network_selector: fit}
       shards: {shards_selector: whole}
+      test_cohort: {test_scale: null}
       permuting: {"null": null, max_edge_p: null, seed: 1}
       preparation: *preparation
       layout: *layout
     out:
       edges: {rename: Edges}
       rewiring: {rename: Rewiring of features}
+      edges_again: {rename: Edges in both cohorts}
       network_test: {rename: Network test}
       for_report: {rename: "For the report: perm-diffnet", hide: true}
   Rank the features:
@@ -216,7 +220,7 @@ steps:
       task|terms|ranking: Rank the features/ranking
       task|terms|top: Top features
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
+      more: {"only": null, "exclude": null}
       task:
         task_selector: fit
         as_published: false

@@ -100,7 +100,7 @@ steps:
       adjustment|pair: Subject column
       adjustment|batch: Batch column
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
+      more: {"only": null, "exclude": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
@@ -134,7 +134,7 @@ steps:
       adjustment|batch: Batch column
       preparation|features: Test each feature/selected
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "network_features": null}
+      more: {"only": null, "exclude": null, "network_features": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
@@ -164,19 +164,23 @@ steps:
       preparation|features: Test each feature/selected
       network|fit: Fit the networks/fit
       permutations: Permutations
+      test_cohort|test_matrix: Test measurements
+      test_cohort|test_samples: Test sample sheet
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null, "test_matrix": null, "test_samples": null, "test_scale": null, "expect": null, "network_features": null}
+      more: {"only": null, "exclude": null, "expect": null, "network_features": null}
       as_published: false
       groups: {groups_selector: survival}
       top_variable: null
       network: {network_selector: fit}
       shards: {shards_selector: whole}
+      test_cohort: {test_scale: null}
       permuting: {"null": null, max_edge_p: null, seed: 1}
       preparation: *preparation
       layout: *layout
     out:
       edges: {rename: Edges}
       rewiring: {rename: Rewiring of features}
+      edges_again: {rename: Edges in both cohorts}
       network_test: {rename: Network test}
       for_report: {rename: "For the report: perm-diffnet", hide: true}
   Rank the features:

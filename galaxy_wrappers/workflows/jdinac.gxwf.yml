@@ -135,7 +135,7 @@ steps:
       task|test_cohort|test_samples: Test sample sheet
       task|terms|densities: Estimate pair densities/densities
     state:
-      more: {"all_groups": false, "exposure": null, "only": null, "exclude": null}
+      more: {"only": null, "exclude": null}
       task:
         task_selector: fit
         as_published: false

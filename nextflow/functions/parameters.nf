@@ -95,11 +95,14 @@ def checkTogether(Map given) {
     if (!given.outdir) {
         error('Give the folder for the results with --outdir.')
     }
-    if (!given['case'] && !given.contrasts && !given.horizon) {
-        error('Name the groups to compare: give --case, a sheet of --contrasts, or --time, --event and --horizon.')
+    if (!given['case'] && !given.contrasts && !given.horizon && !given.all_groups && !given.exposure) {
+        error('Name the groups to compare: give --case, a sheet of --contrasts, --all_groups, --exposure, or --time, --event and --horizon.')
     }
     if (given.contrasts && (given.group || given['case'] || given.control || given.horizon)) {
         error('The sheet of --contrasts names the groups. Leave out --group, --case, --control and --horizon.')
+    }
+    if ((given.all_groups || given.exposure) && (given.contrasts || given.method in ['jdinac', 'both'])) {
+        error('--all_groups and --exposure go with neither JDINAC nor --contrasts, which compare two groups.')
     }
     def broken = pipelineSchema().combinations.find { rule ->
         given[rule.option] && (given[rule.excludes] || (rule.needs && !rule.needs.any { name -> given[name] }))

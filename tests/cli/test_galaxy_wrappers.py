@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -122,22 +123,24 @@ def written(tmp_path_factory):
     folder, data = tmp_path_factory.mktemp("results"), TOOLS / "test-data"
     cohort = ["--matrix", data / "matrix.h5ad"]
     both = [*cohort, "--test-matrix", data / "test-matrix.tsv", "--test-samples", data / "test-samples.csv"]
-    groups = ["--group", "status", "--case", "healthy"]
+    groups = ["--group", "status", "--case", "Crohn's β >5%"]
     p_values = ["--pvalues", data / "de.tsv", "--test-pvalues", data / "de.tsv"]
     runs = {
         "diffnet-simulate": ["--n-features", 5, "--n-per-group", 5],
         "omics-prep": both,
         "de-test": [*both, *groups],
         "glasso-fit": [*cohort, *groups, "--lambda", 0.3],
-        "perm-diffnet": [*cohort, *groups, "--lambda", 0.3, "--permutations", 2],
+        "perm-diffnet": [*both, *groups, "--lambda", 0.3, "--permutations", 2],
         "rewire-scan": [*cohort, *groups, "--permutations", 2],
         "set-diffnet": [*cohort, *groups, "--sets", data / "sets.gmt", "--permutations", 2],
         "activity-score": ["--edges", data / "edges.tsv", *p_values],
         "kde-pairs": [*both, *groups, "--splits", 2, "--write-features"],
         "l1-classify": [*cohort, *groups, "--densities", folder / "kde-pairs/densities.npz"],
         "survival-eval": [*cohort, "--time", "time", "--event", "event"],
+        "cohort-meta": ["--results", folder / "de-test", "--results", folder / "second"],
         "diffnet-report": ["--results", folder / "de-test"],
     }
+    shutil.unpack_archive(data / "test-de-test.zip", folder / "second")
     for name, arguments in runs.items():
         line = [name, *arguments, "--out", folder / name, "--threads", 1, "--quiet"]
         assert not netmarker(list(map(str, line)), standalone_mode=False)

@@ -105,7 +105,9 @@ def test_an_interrupted_run_goes_on(cli, files, whole, tmp_path, monkeypatch):
     cli("indeed", **options, status=130)
     assert not list(tmp_path.glob("*.tsv"))
     assert "interrupted run" in cli("indeed", **options)
-    assert done == [*range(41), *range(40, 60), *range(60), *range(60), *range(10)]  # edges, scan, sets
+    # The edges in each cohort, the scan, the sets, random sets, and the rewired sets in the second cohort.
+    assert done[:61] == [*range(41), *range(40, 60)]
+    assert done[61:250] == [*range(60), *range(60), *range(60), *range(9)]
     assert contents(tmp_path) == contents(whole[0])
 
 

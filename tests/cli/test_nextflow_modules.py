@@ -19,8 +19,8 @@ PIPELINE = ROOT / "nextflow"
 MODULES = {path.parent.name: path.read_text() for path in sorted(PIPELINE.glob("modules/*/main.nf"))}
 
 STUDY = "--matrix diffnet-simulate-0/matrix.tsv --samples diffnet-simulate-0/samples.tsv"
-COHORTS = f"{STUDY} --test-matrix diffnet-simulate-0/test-matrix.tsv"
-COHORTS += " --test-samples diffnet-simulate-0/test-samples.tsv"
+SECOND = "--test-matrix diffnet-simulate-0/test-matrix.tsv --test-samples diffnet-simulate-0/test-samples.tsv"
+COHORTS = f"{STUDY} {SECOND}"
 NETWORKS = f"{STUDY} --case case --lambda 0.2 --permutations 10"
 SCANNED = f"{STUDY} --case case --permutations 10"
 ENSEMBLE = f"{STUDY} --case case --densities kde-pairs-0/densities.npz"
@@ -31,11 +31,16 @@ RUNS = {
     "diffnet-simulate": ["--n-features 5 --n-per-group 30"],
     "contrasts": ["--contrasts contrasts.csv"],
     "omics-prep": [STUDY, COHORTS],
-    "de-test": [f"{STUDY} --case case", f"{COHORTS} --case case"],
+    "de-test": [
+        f"{STUDY} --case case",
+        f"{COHORTS} --case case",
+        f"{SECOND.replace('--test-', '--')} --case case",
+    ],
+    "cohort-meta": ["--results de-test-0 --results de-test-2"],
     "glasso-fit": [STUDY, f"{STUDY} --lambda 0.2"],
-    "perm-diffnet": [NETWORKS, f"{NETWORKS} --shard 1/2"],
+    "perm-diffnet": [NETWORKS, f"{NETWORKS} {SECOND}", f"{NETWORKS} --shard 1/2"],
     "rewire-scan": [SCANNED, f"{SCANNED} --shard 1/2"],
-    "set-diffnet": [SCANNED, f"{SCANNED} --shard 1/2"],
+    "set-diffnet": [f"{SCANNED} {SECOND}", f"{SCANNED} --shard 1/2"],
     "activity-score": [EDGES, f"{EDGES} --test-pvalues de-test-0/de.tsv"],
     "kde-pairs": [f"{STUDY} --case case --splits 2", f"{COHORTS} --case case --splits 2 --write-features"],
     "l1-classify": [f"{RANKED} --case case", ENSEMBLE, f"{ENSEMBLE} --shard 1/2"],
@@ -44,7 +49,7 @@ RUNS = {
         f"{STUDY} --model survival-eval-0/cox-model.npz",
     ],
     "diffnet-report": ["--results de-test-0"],
-    "indeed": [f"{NETWORKS} --cv 2 --random-sets 1 --no-report"],
+    "indeed": [f"{NETWORKS} --cv 2 --resamples 2 --random-sets 1 --no-report"],
     "jdinac": [f"{COHORTS} --case case --splits 2 --y-randomise 1 --no-report"],
 }
 

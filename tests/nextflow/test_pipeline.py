@@ -44,7 +44,7 @@ def test_four_shards_give_the_chains_tables_though_one_fails_once(oldest, folder
     study = [*COHORTS, "--case", "case", "--no-report", "--quiet"]
     oldest.in_image("netmarker", "indeed", *study, "--top", 15, "--permutations", 200, "--out", "indeed")
     oldest.in_image("netmarker", "jdinac", *study, "--splits", 8, "--max-pairs", 100, "--out", "jdinac")
-    oldest.assert_same_tables("out/indeed/study", "indeed", ["edges.tsv", "ranking.tsv", "replication.tsv"])
+    oldest.assert_same_tables("out/indeed/study", "indeed", ["sets.tsv", "scan.tsv", "edge-replication.tsv"])
     oldest.assert_same_tables("out/jdinac/study", "jdinac", ["pair-edges.tsv", "predictions.tsv"])
     page = (folder / "out/report/study/report.html").read_text()
     assert "JDINAC" in page and "INDEED" in page
@@ -116,7 +116,7 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
     sheet["event"] = sheet.event.map({"1": LEVELS[0], "0": "007"})
     sheet.rename(columns={"time": "$(id) years"}).to_csv(folder / "data/samples.tsv", sep="\t", index=False)
     shared = {"time": "$(id) years", "event": "event", "event_level": LEVELS[0], "horizon": 5}
-    shared |= {"cv": 2, "y_randomise": 1}
+    shared |= {"cv": 2, "y_randomise": 1, "resamples": 2}
     own = {
         "indeed": {"permutations": 40, "min_selected": 12, "random_sets": 2, "lambda": 0.2},
         "jdinac": {"splits": 4, "max_pairs": 20},
@@ -140,7 +140,7 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
             "--out",
             method,
         )
-        strict.assert_same_tables(f"out/{method}/study", method, [table])
+        strict.assert_same_tables(f"out/{method}/study", method, [table, "stability.tsv"])
         assert (folder / f"out/{method}/study/cv.json").read_bytes() == (
             folder / method / "cv.json"
         ).read_bytes()
@@ -152,7 +152,7 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
 
 def test_levels_on_the_command_line_stay_text_and_a_wrong_one_gets_the_executables_message(oldest, folder):
     relabel(folder, lambda sheet: sheet.group.map({"case": "1", "control": "007"}))
-    only_de = "process { withName: '.*(PREP|GLASSO_FIT)' { ext.when = false } }"
+    only_de = "process { withName: '.*(PREP|GLASSO_FIT|SCAN|SET_DIFFNET)' { ext.when = false } }"
     arguments = ["-profile", oldest.profile, *TRAINING, "--outdir", "out", "--case", "1"]
 
     oldest.run(*arguments, "--control", "007", config=only_de)

@@ -17,7 +17,8 @@ process NETMARKER_REPEATS {
     output:
     tuple val(meta), path("${prefix}/cv.json"), emit: cv, optional: true
     tuple val(meta), path("${prefix}/y-randomise.json"), emit: y_randomise, optional: true
-    tuple val(meta), path("${prefix}/{cv.json,y-randomise.json,chance-edges.tsv}"), emit: results
+    tuple val(meta), path("${prefix}/stability.tsv"), emit: stability, optional: true
+    tuple val(meta), path("${prefix}/{cv.json,y-randomise.json,chance-edges.tsv,*stability.*}"), emit: results
     path 'versions.yml', emit: versions
 
     when:

@@ -1,5 +1,5 @@
 name: netmarker_repeats
-description: Repeat a whole chain inside folds (--cv) or on shuffled outcomes (--y-randomise), and keep the scores.
+description: Repeat a whole chain inside folds (--cv), on shuffled outcomes (--y-randomise) or on subsamples (--resamples).
 keywords: [differential network, biomarker, cross-validation]
 tools:
   - netmarker:
@@ -45,9 +45,14 @@ output:
       - ${prefix}/y-randomise.json:
           type: file
           description: The scores on shuffled outcomes.
+  stability:
+    - - meta: *meta
+      - ${prefix}/stability.tsv:
+          type: file
+          description: Each feature's ranks on the subsamples.
   results:
     - - meta: *meta
-      - ${prefix}/{cv.json,y-randomise.json,chance-edges.tsv}:
+      - ${prefix}/{cv.json,y-randomise.json,chance-edges.tsv,*stability.*}:
           type: file
           description: The files that the repeats add to those of the steps.
   versions:

@@ -1,11 +1,11 @@
-include { ACTIVITY_SCORE_REWIRING as ACTIVITY_SCORE } from '../../modules/activity_score_rewiring'
-include { DE_TEST                            } from '../../modules/de_test'
-include { GLASSO_FIT                         } from '../../modules/glasso_fit'
-include { L1_CLASSIFY                        } from '../../modules/l1_classify'
-include { PERM_DIFFNET                       } from '../../modules/perm_diffnet'
-include { PERM_DIFFNET as PERM_DIFFNET_SHARD } from '../../modules/perm_diffnet'
-include { SURVIVAL_EVAL                      } from '../../modules/survival_eval'
-include { REWIRING                           } from '../rewiring'
+include { ACTIVITY_SCORE_REWIRING as ACTIVITY_SCORE  } from '../../modules/activity_score_rewiring'
+include { DE_TEST                                    } from '../../modules/de_test'
+include { GLASSO_FIT                                 } from '../../modules/glasso_fit'
+include { L1_CLASSIFY                                } from '../../modules/l1_classify'
+include { PERM_DIFFNET_COHORTS as PERM_DIFFNET       } from '../../modules/perm_diffnet_cohorts'
+include { PERM_DIFFNET_COHORTS as PERM_DIFFNET_SHARD } from '../../modules/perm_diffnet_cohorts'
+include { SURVIVAL_EVAL                              } from '../../modules/survival_eval'
+include { REWIRING                                   } from '../rewiring'
 include { eachShard ; filesOf ; joined ; optionsFor ; schemaParameters ; shardNames } from '../../functions/options'
 
 workflow INDEED {
@@ -47,7 +47,7 @@ workflow INDEED {
         .mix(ch_networks.plain.map { network -> network + [[]] })
         .map { meta, files, options, fit ->
             def parts = shardNames(shards, options.permutations ?: schemaParameters().permutations['default'])
-            [meta, filesOf(files, study) + [fit], optionsFor(['indeed', 'perm-diffnet'], options + [lambda: null]), parts]
+            [meta, filesOf(files, cohorts) + [fit, []], optionsFor(['indeed', 'perm-diffnet'], options + [lambda: null]), parts]
         }
 
     PERM_DIFFNET_SHARD(eachShard(ch_tests))

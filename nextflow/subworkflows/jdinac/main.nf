@@ -1,7 +1,7 @@
-include { KDE_PAIRS                        } from '../../modules/kde_pairs'
-include { L1_CLASSIFY                      } from '../../modules/l1_classify'
-include { L1_CLASSIFY as L1_CLASSIFY_SHARD } from '../../modules/l1_classify'
-include { PERM_DIFFNET as SHAPE_TEST       } from '../../modules/perm_diffnet'
+include { KDE_PAIRS                          } from '../../modules/kde_pairs'
+include { L1_CLASSIFY                        } from '../../modules/l1_classify'
+include { L1_CLASSIFY as L1_CLASSIFY_SHARD   } from '../../modules/l1_classify'
+include { PERM_DIFFNET_COHORTS as SHAPE_TEST } from '../../modules/perm_diffnet_cohorts'
 include { eachShard ; filesOf ; joined ; optionsFor ; schemaParameters ; shardNames } from '../../functions/options'
 
 workflow JDINAC {
@@ -40,7 +40,7 @@ workflow JDINAC {
                 ]
                 def shared = options.findAll { name, _value -> 'jdinac' in schemaParameters()[name]?.commands }
                 def json = optionsFor(['perm-diffnet'], shared + shape + [as_published: null])
-                [meta] + filesOf(files, ['matrix', 'samples', 'features']) + [[], [], [], json]
+                [meta] + filesOf(files, cohorts) + [[], [], [], [], json]
             }
     )
 

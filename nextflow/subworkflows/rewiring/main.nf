@@ -24,7 +24,7 @@ workflow REWIRING {
     ch_sets = ch_studies
         .filter { _meta, _files, options -> !options.no_sets }
         .map { meta, files, options ->
-            def inputs = filesOf(files, study + ['sets', 'regulators', 'annotations'])
+            def inputs = filesOf(files, study + ['test_matrix', 'test_samples', 'sets', 'regulators', 'annotations'])
             [meta, inputs, optionsFor(['indeed', 'set-diffnet'], options), shardNames(shards, shards)]
         }
     SET_DIFFNET_SHARD(eachShard(ch_sets))
