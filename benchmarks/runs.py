@@ -15,15 +15,24 @@ class Usage:
     output: str
 
 
+# A process inherits its parent's peak memory, so a small one has to start the program.
+_LAUNCH = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{usage.ru_utime + usage.ru_stime} {usage.ru_maxrss / 1024}", end="")
+sys.exit(status != 0)
+"""
+
+
 def measure(*command: object) -> Usage:
     """A program's CPU time, peak resident memory (on Linux) and standard output."""
     serial = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    with subprocess.Popen(list(map(str, command)), env=serial, stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    line = [sys.executable, "-c", _LAUNCH, *map(str, command)]
+    done = subprocess.run(line, env=serial, stdout=subprocess.PIPE, text=True, check=False)
+    if done.returncode:
         raise SystemExit(f"This failed: {command}")
-    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+    output, _, used = done.stdout.rpartition("\n")
+    return Usage(*map(float, used.split()), output)
 
 
 def netmarker(*arguments: object, threads: int = 1) -> Usage:
