@@ -155,7 +155,7 @@ def recurrence(source: Study, kind: str, size: str, rng: Rng, settings: Permutat
     data = [network_data(contrast(*each)) for each in _cohorts(source, kind, size, 2, rng)]
     first = _network(data[0], settings)
     expected = Expectation("", first.edges, first.rewiring.set_index("feature").q_value)
-    found = _network(data[1], settings, expected).recurrence
+    found = _network(data[1].mildly_evened(), settings, expected).recurrence
     yield "pattern", pd.DataFrame({"p_value": [found.p_value]})
     yield "edges", found.edges
     yield "features", found.features

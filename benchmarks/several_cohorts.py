@@ -42,7 +42,9 @@ def recurrence(data: Path, shuffles: int) -> None:
         real, null = nm.perm_diffnet(**study, test_samples=sheet), []
         for index in range(shuffles):
             shuffled = sheet.assign(group=stream(1, "shuffle", index).permutation(sheet.group))
-            null.append(nm.perm_diffnet(**study, test_samples=shuffled, permutations=39).recurrence)
+            null.append(
+                nm.perm_diffnet(**study, test_samples=shuffled, permutations=19, seed=index).recurrence
+            )
         print(
             f"| {name} | {first.name}, {second.name} | {real.significant_edges} | {real.recurrence.z:.1f} | "
             f"{real.recurrence.p_value:.2g} | {np.mean([each.z for each in null]):.1f} | "
@@ -101,7 +103,7 @@ def memory(scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--shuffles", type=int, default=20)
+    parser.add_argument("--shuffles", type=int, default=100)
     given = parser.parse_args()
     data = given.data / "cohorts"
     with tempfile.TemporaryDirectory() as name:

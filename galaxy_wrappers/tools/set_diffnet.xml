@@ -67,7 +67,7 @@
                     <has_n_lines n="3"/>
                 </assert_contents>
             </output>
-            <expand macro="bundle_holds" record="set-diffnet.json" text="10 of the 11 ids"/>
+            <expand macro="bundle_holds" record="set-diffnet.json" text="10 of 11 ids"/>
         </test>
     </tests>
     <help><![CDATA[

@@ -8,7 +8,7 @@
   outputs:
     Selected pairs:
       asserts:
-        - {that: has_line_matching, expression: 'F01\tF04\t\d+\t0\.50\d*\t0\.31\d*\t0\.19\d*'}
+        - {that: has_line_matching, expression: 'F01\tF04\t\d+\t0\.50\d*\t0\.31\d*\t0\.19\d*\t0\.00\d*\t.*'}
     Web page:
       asserts:
         - {that: has_text, text: F01 × F04}

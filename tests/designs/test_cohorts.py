@@ -17,8 +17,9 @@ NETWORKS = {"case": "case", "lambda": 0.15, "permutations": 99}
 def analysed(cli, tied, write_study, tmp_path):
     """Run a step on a cohort of its own, in which one group has four tied features."""
 
-    def run(name, seed, step="perm-diffnet", tied_in="case", status=0, **options):
-        files = write_study(tied(0.6 * (tied_in == GROUP), seed), f"{name}-", group=GROUP)
+    def run(name, seed, step="perm-diffnet", tied_in="case", status=0, floor=-9, **options):
+        values = np.maximum(tied(0.6 * (tied_in == GROUP), seed), floor)
+        files = write_study(values, f"{name}-", group=GROUP)
         study = {key.removeprefix(f"{name}-"): path for key, path in files.items()}
         return cli(step, **study, **(NETWORKS | options), out=tmp_path / name, status=status)
 
@@ -41,10 +42,11 @@ def test_only_the_same_rewiring_recurs(analysed, record, table, tmp_path, tied_i
     assert found["score"] == pytest.approx(both.expected_delta @ both.delta, abs=1e-5)
 
 
-def test_a_test_cohort_and_expected_edges_agree_in_any_shards(cli, analysed, contents, tmp_path):
+@pytest.mark.parametrize("floor", [-9, -0.5])
+def test_a_test_cohort_and_expected_edges_agree_in_any_shards(cli, analysed, contents, tmp_path, floor):
     second = {"test_matrix": tmp_path / "second-matrix.csv", "test_samples": tmp_path / "second-samples.csv"}
-    analysed("second", 2)
-    analysed("first", 1, **second)
+    analysed("second", 2, floor=floor)
+    analysed("first", 1, floor=floor, **second)
     options = (
         {name[5:]: path for name, path in second.items()}
         | NETWORKS
@@ -56,6 +58,7 @@ def test_a_test_cohort_and_expected_edges_agree_in_any_shards(cli, analysed, con
     cli("perm-diffnet", **options, merge=tmp_path / "parts", out=tmp_path / "joined")
     whole = contents(tmp_path / "whole")
     assert contents(tmp_path / "joined") == whole
+    assert whole["edges.tsv"] == (tmp_path / "second/edges.tsv").read_bytes()
     for name in ("edge-replication.tsv", "feature-replication.tsv"):
         assert whole[name] == (tmp_path / "first" / name).read_bytes()
 

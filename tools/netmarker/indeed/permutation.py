@@ -71,6 +71,11 @@ class PermutationTest:
     ) -> None:
         statistic = ASSOCIATIONS[settings.association]
         require_network_size(len(data.features), MAX_FEATURES if statistic.sparse else MAX_DENSE_FEATURES)
+        # A sum over all edges would show the censoring of a group that has fewer zeros only by chance.
+        self._apart = None
+        if expected and data.strict:
+            self._apart = PermutationTest(data.mildly_evened(), lambdas, settings, workers, expected)
+            expected = None
         data = data.ranked(statistic.degree) if statistic.degree else data
         self.data, self.settings, self.lambdas, self.of_shape = data, settings, lambdas, statistic.degree > 1
         self.permuter = Permuter(data, settings, workers, np.float32 if self.of_shape else np.float64)
@@ -78,7 +83,9 @@ class PermutationTest:
         parts = differences(self._networks, self.permuter.weights)
         self.tails = 2 if len(parts.weights) == 1 else 1
         self._observed = Observed(delta_of(parts), len(data.features))
-        self._recurrence = RecurrenceTest(expected, data, parts) if expected else None
+        self._recurrence: RecurrenceTest | None = self._apart._recurrence if self._apart else None
+        if expected:
+            self._recurrence = RecurrenceTest(expected, data, parts)
         self._empty = Tally.empty(
             parts.keys, len(data.features), self._recurrence.empty if self._recurrence else None
         )
@@ -88,8 +95,11 @@ class PermutationTest:
 
     def tally(self, shard: int = 1, shards: int = 1) -> Tally:
         """Do one shard's part of the permutations."""
-        label = "Permutations beside the other cohort" if self._recurrence else "Permutations"
-        return self.permuter.tally(self._count, self._empty, label, (shard, shards))
+        label = "Permutations" + " beside the other cohort" * bool(self._recurrence and not self._apart)
+        total = self.permuter.tally(self._count, self._empty, label, (shard, shards))
+        return (
+            replace(total, recurrence=self._apart.tally(shard, shards).recurrence) if self._apart else total
+        )
 
     def _fit(self, groups: list[Floats], run: Any = map) -> Network:
         penalties = [self.lambdas.get(level, 0.0) for level in self.data.levels]
@@ -98,9 +108,9 @@ class PermutationTest:
     def _count(self, index: int, groups: list[Floats]) -> Tally:
         parts = differences(self._fit(groups), self.permuter.weights)
         counted = self._observed.count(index, delta_of(parts))
-        return (
-            replace(counted, recurrence=self._recurrence.count(index, parts)) if self._recurrence else counted
-        )
+        if self._recurrence and not self._apart:
+            return replace(counted, recurrence=self._recurrence.count(index, parts))
+        return counted
 
     def _squares(self, groups: list[Floats]) -> Callable[[Floats], Floats]:
         networks = self._fit(groups)

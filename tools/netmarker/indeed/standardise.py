@@ -25,7 +25,7 @@ class NetworkData:
 
     Their rows are the samples of ``used``, which is ``contrast`` less any that were left out. Along an
     exposure, its groups are bands. ``evened`` has the values before they were standardised, and ``scales``
-    what each group's were divided by.
+    what each group's were divided by. ``strict`` says that floors were evened out in full.
     """
 
     contrast: Contrast
@@ -37,6 +37,7 @@ class NetworkData:
     censored: bool
     evened: Floats
     scales: Floats | None
+    strict: bool
 
     @property
     def levels(self) -> tuple[str, ...]:
@@ -50,6 +51,12 @@ class NetworkData:
         """
         sizes = np.array([len(np.unique(self.used.subjects[rows])) for rows in self.used.members])
         return np.full(2, 2.0) if len(self.levels) == 2 else 4 * sizes / sizes.sum()
+
+    def mildly_evened(self) -> "NetworkData":
+        """The same features, with floors evened out only beyond chance."""
+        study = self.contrast.study
+        kept = study.take_features(study.features.index.isin(self.features))
+        return network_data(replace(self.contrast, study=kept), plain=True)
 
     def of_group(self, index: int) -> Floats:
         return np.asarray(self.values[self.used.group == index])
@@ -127,12 +134,11 @@ def network_data(
         drop(mostly_missing(values[rows]), f"mostly missing in '{level}'")
         drop(constant(values[rows]) | zeros[rows].all(axis=0), f"constant in '{level}'")
     gaps, floored = int(np.isnan(values[:, reasons == ""]).sum()), 0
+    strict = not plain and len(groups) == 2
     if even:
         floor = evening.at_floor(values, zeros, groups)
         drop(evening.rarely_detected(values, floor, groups), "too few values above its floor")
-        extents = (
-            evening.beyond_chance(values, floor, groups) if plain or len(groups) > 2 else np.ones(len(ids))
-        )
+        extents = np.ones(len(ids)) if strict else evening.beyond_chance(values, floor, groups)
         for index, feature in enumerate(np.flatnonzero(reasons == "")):
             if floor[:, feature].any():
                 evening.even_floor(values[:, feature], floor[:, feature], groups, extents[feature])
@@ -171,6 +177,7 @@ def network_data(
         floored > 0,
         evened,
         scales[:, varying],
+        strict and floored > 0,
     )
 
 

@@ -117,7 +117,7 @@ def in_test_cohort(
         expected = Expectation(expected.name, network.edges.drop(columns="q_value"))
     try:
         groups = contrast(study.take_features(study.features.index.isin(test.data.features)), design)
-        again = network_data(groups, plain=statistic.is_plain)
+        again = network_data(groups, plain=True)
         # Its finished parts must not be taken for the training cohort's.
         lambdas = (
             choose_penalty(again, penalty, replace(workers, store=None)).lambdas if statistic.sparse else {}
