@@ -60,7 +60,7 @@ def _moved(part: Study, centre: Floats, shifts: Floats, factors: Floats | float 
     """A feature with a floor rises in proportion to its height above it, so that the floor stays in place."""
     zeros, spread = _zeros(part), np.nanstd(part.values, axis=0)
     floor = np.nansum(part.values * zeros, axis=0) / zeros.sum(axis=0).clip(min=1)
-    above = floor + (part.values - floor) * factors * 2 ** (shifts / np.maximum(2 * spread, 1e-9))
+    above = floor + (part.values - floor) * factors * 2 ** (shifts / np.maximum(2 * spread, 1e-9)).clip(-2, 2)
     values = np.where(zeros.any(axis=0), above, centre + (part.values - centre) * factors + shifts)
     return replace(part, values=values, zeros=zeros)
 
@@ -236,7 +236,7 @@ def main() -> None:
     parser.add_argument("--matrices", nargs="+", default=["noise", *MATRICES])
     parser.add_argument("--parts", nargs="*", default=list(PARTS))
     parser.add_argument("--designs", nargs="+")
-    parser.add_argument("--studies", type=int, default=15, help="of each matrix, design and size")
+    parser.add_argument("--studies", type=int, default=10, help="of each matrix, design and size")
     parser.add_argument("--planted", type=int, default=40, help="of each matrix and exposure")
     parser.add_argument("--permutations", type=int, default=39)
     parser.add_argument("--seed", type=int, default=1)

@@ -103,7 +103,7 @@ def memory(scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--shuffles", type=int, default=100)
+    parser.add_argument("--shuffles", type=int, default=60)
     given = parser.parse_args()
     data = given.data / "cohorts"
     with tempfile.TemporaryDirectory() as name:

@@ -60,7 +60,6 @@ def test_steps_write_the_chains_files(cli, files, whole, tmp_path):
     cli(
         "activity-score",
         edges=out / "edges.tsv",
-        rewiring=out / "rewiring.tsv",
         pvalues=out / "de.tsv",
         test_pvalues=whole[0] / "test-de.tsv",
         top=6,

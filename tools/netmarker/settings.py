@@ -424,7 +424,8 @@ _OTHERS = {
         "diffnet": _file("perm-diffnet.json. Default: the one beside --edges.", made_as="perm-diffnet.json"),
         "pvalues": _file("de.tsv, or a DESeq2, limma or edgeR table.", required=True, made_as="de.tsv"),
         "rewiring": _file(
-            "rewiring.tsv or scan.tsv, to class the features.", made_as="rewiring.tsv scan.tsv"
+            "rewiring.tsv or scan.tsv, to class the features. Default: the one beside --edges.",
+            made_as="rewiring.tsv scan.tsv",
         ),
         "test_pvalues": _file("Such a table from an independent cohort.", made_as="test-de.tsv de.tsv"),
         "p_column": Option(None, "The column of p-values, if unusual. With no header, its number.", COLUMN),

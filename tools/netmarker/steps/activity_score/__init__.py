@@ -9,7 +9,13 @@ from netmarker.errors import counted
 from netmarker.indeed.activity import SHIFTED_Q, classes, overlaps, rank_features, replicated, replication
 from netmarker.rules import LABELS
 from netmarker.settings import Activity
-from netmarker.steps.activity_score.tables import EdgeList, read_edges, read_pvalues, read_rewiring
+from netmarker.steps.activity_score.tables import (
+    EdgeList,
+    read_edges,
+    read_pvalues,
+    read_rewiring,
+    rewiring_beside,
+)
 from netmarker.steps.call import Call
 from netmarker.steps.result import Content, Result, TableFile
 from netmarker.storage.graphml import graphml
@@ -63,9 +69,9 @@ def run(call: Call) -> None:
         call[name] and read_pvalues(call[name], [*network.features, *network.left_out], call["p_column"])
         for name in ("pvalues", "test_pvalues")
     )
-    files = {name: call[name] for name in ("edges", "pvalues", "test_pvalues", "rewiring")}
-    if call["rewiring"]:
-        network = read_rewiring(call["rewiring"], network)
+    files = {name: call[name] for name in ("edges", "pvalues", "test_pvalues")}
+    if rewiring := call["rewiring"] or rewiring_beside(call["edges"], network):
+        network, files["rewiring"] = read_rewiring(rewiring, network), rewiring
     provenance = Provenance().using({"p_column": call["p_column"]}, **files)
     call.deliver(rank(network, training, test, settings, provenance))
 

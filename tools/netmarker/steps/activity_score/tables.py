@@ -34,7 +34,8 @@ _EDGE_NUMBERS = ["pcor_case", "pcor_control", "delta", "p_value", "q_value"]
 class EdgeList:
     """A table of edges, the features in and out of its networks, and the global p-value if it is known.
 
-    ``rewiring`` has q-values by feature. ``misleading`` is the digest of a rewiring.tsv that tests no change.
+    ``rewiring`` has q-values by feature. ``own`` is the digest of the same run's rewiring.tsv, which is
+    ``misleading`` if it tests no change.
     """
 
     edges: pd.DataFrame
@@ -43,14 +44,14 @@ class EdgeList:
     global_p: float | None
     notes: list[str]
     rewiring: pd.Series | None = None
-    misleading: str | None = None
+    own: str | None = None
+    misleading: bool = False
 
     @classmethod
     def of(cls, test: PermDiffnetResult) -> "EdgeList":
         known = cls(test.edges, test.features, list(test.left_out), test.global_p, [])
-        if test.tests_change:
-            return known
-        return replace(known, notes=[PAPERS_NULL], misleading=test.outputs.get("rewiring.tsv"))
+        known = replace(known, own=test.outputs.get("rewiring.tsv"))
+        return known if test.tests_change else replace(known, notes=[PAPERS_NULL], misleading=True)
 
 
 def read_edges(path: Source, record: Source | None, settings: Activity) -> EdgeList:
@@ -78,9 +79,15 @@ def read_edges(path: Source, record: Source | None, settings: Activity) -> EdgeL
     return EdgeList(edges, sorted({*edges.feature_a, *edges.feature_b}), [], None, notes)
 
 
+def rewiring_beside(edges: Source, network: EdgeList) -> Path | None:
+    """The rewiring.tsv that was written with the edges, if it still stands beside them."""
+    beside = edges.with_name("rewiring.tsv") if isinstance(edges, Path) else None
+    return beside if beside and beside.is_file() and digest(beside) == network.own else None
+
+
 def read_rewiring(path: Source, network: EdgeList) -> EdgeList:
     """The network with its features' q-values of rewiring, unless they are from the paper's null."""
-    if digest(path) == network.misleading:
+    if network.misleading and digest(path) == network.own:
         return network
     table = text_table(path)
     require_columns(table, ["feature", "rewiring", "q_value"], path, "perm-diffnet or rewire-scan")
