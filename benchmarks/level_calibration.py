@@ -165,7 +165,7 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", default=SIZES)
     parser.add_argument("--tests", nargs="+", default=list(TESTS))
     parser.add_argument("--features", type=int, default=100)
-    parser.add_argument("--studies", type=int, default=20, help="of each matrix, design and size")
+    parser.add_argument("--studies", type=int, default=12, help="of each matrix, design and size")
     parser.add_argument("--planted", type=int, default=20, help="of each matrix, share and size")
     parser.add_argument("--permutations", type=int, default=39)
     parser.add_argument("--seed", type=int, default=1)
