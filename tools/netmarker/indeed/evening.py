@@ -52,17 +52,18 @@ def at_floor(values: Floats, zeros: Bools, groups: list[Bools]) -> Bools:
     return np.where(zeros.any(axis=0), zeros, tied)
 
 
-def rarely_detected(values: Floats, floor: Bools, groups: list[Bools]) -> Bools:
+def rarely_detected(values: Floats, floor: Bools, groups: list[Bools], spent: int = 0) -> Bools:
     """The features of which the smallest group would, by chance, have too few values above the floor.
 
     Whether such a feature varies in both groups is luck. The real groups would be chosen for that luck, and
     permuted ones would not have it, so this rule does not look at the labels. The more features there
-    are, the narrower the null, and the smaller the bias that it shows. So the bar rises with their number.
+    are, the narrower the null, and the smaller the bias that it shows. So the bar rises with their number,
+    and by the values that are ``spent`` on a trend.
     """
     share = (~floor & ~np.isnan(values)).mean(axis=0)
     smallest = min(len(values) // 2, *(rows.sum() for rows in groups))  # a lone band has two halves
     needed = max(MIN_DETECTED, min(MIN_DETECTED * np.sqrt(len(share) / 100), smallest / 2, MOST_NEEDED))
-    return np.asarray(floor.any(axis=0) & (share * smallest < needed))
+    return np.asarray(floor.any(axis=0) & (share * smallest < needed + spent))
 
 
 def beyond_chance(values: Floats, floor: Bools, groups: list[Bools]) -> Floats:

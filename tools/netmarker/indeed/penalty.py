@@ -16,6 +16,7 @@ from netmarker.study.folds import assign_folds
 
 FOLDS = 5
 GRID = tuple(float(f"{value:.3g}") for value in np.geomspace(1, 0.01, 45))
+_MOST_ALONG_EXPOSURE = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,9 @@ def _curve(data: NetworkData, group: int, settings: Penalty, workers: Workers, l
     strongest = max(matrix.max(), -matrix.min())
     del matrix
     lambdas = GRID[max(0, sum(penalty >= strongest for penalty in GRID) - 1) :]
+    if data.used.exposure is not None:
+        # A larger penalty would leave only the ties that a few heavily weighted samples make.
+        lambdas = tuple(penalty for penalty in lambdas if penalty <= _MOST_ALONG_EXPOSURE)
     losses: list[Floats] = []
     with workers.progress(label, None) as advance:
         for penalty in lambdas:

@@ -137,7 +137,8 @@ def network_data(
     strict = not plain and len(groups) == 2
     if even:
         floor = evening.at_floor(values, zeros, groups)
-        drop(evening.rarely_detected(values, floor, groups), "too few values above its floor")
+        spent = 0 if used.exposure is None else 2
+        drop(evening.rarely_detected(values, floor, groups, spent), "too few values above its floor")
         extents = np.ones(len(ids)) if strict else evening.beyond_chance(values, floor, groups)
         for index, feature in enumerate(np.flatnonzero(reasons == "")):
             if floor[:, feature].any():
