@@ -33,7 +33,7 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch)
-        ours = wall(partial(netmarker, "indeed", *study, "--out", out, threads=2))
+        ours = wall(partial(netmarker, "indeed", *study, "--no-scan", "--no-sets", "--out", out, threads=2))
         penalty = record(out, "glasso-fit")["lambda"]["tumor"]
         test = ["perm-diffnet", *study, "--lambda", penalty, "--out", out]
         one, two = (wall(partial(netmarker, *test, threads=threads)) for threads in (1, 2))

@@ -20,21 +20,23 @@ from netmarker.api.options import call_of
 from netmarker.arrays import Bools
 from netmarker.commands import COMMANDS
 from netmarker.jdinac.classifier import fit_products
+from netmarker.jdinac.combined import combine
 from netmarker.jdinac.ensemble import fit_ensemble
 from netmarker.jdinac.network import least_weight
 from netmarker.jdinac.pairs import name_pairs
 from netmarker.jdinac.splits import estimate_densities
-from netmarker.parallel import serial_blas
-from netmarker.settings import Kernel, Selection, Validation
+from netmarker.parallel import SERIAL, serial_blas
+from netmarker.settings import Kernel, Selection, Validation, Verdict
 from netmarker.simulate.jdinac import SCENARIOS
 from netmarker.simulate.scenarios import simulate
 from netmarker.steps.inputs import ModelData
+from netmarker.validation.linear_models import fit_signature
 from netmarker.validation.outcomes.groups import Groups, youden_cutoff
-from netmarker.validation.signature import fit_signature
 
 FEATURES, PER_GROUP, FIRST_SEED = 100, 300, 1000
 REPLICATES = {name: 30 if name[-1].isdigit() else 3 for name in SCENARIOS}
 WEIGHTS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 20)
+LASSO = Validation(ridge=0, clip=0)
 Rows = list[dict[str, object]]
 
 
@@ -67,15 +69,18 @@ def figure_rows(networks: dict, truth: list[tuple[str, str]], probabilities: dic
 def jdinac_rows(scenario: str, seed: int) -> Rows:
     aligned, is_case, truth = draw(scenario, seed)
     groups, test = aligned.groups, aligned.cohorts.test
-    ensemble = fit_ensemble(groups, estimate_densities(groups, Kernel()), Selection())
+    ensemble = fit_ensemble(groups, densities := estimate_densities(groups, Kernel()), Selection())
+    combined = combine(
+        groups, aligned.outcome, aligned.cohorts, densities, ensemble, Selection(), Verdict(), SERIAL
+    )
     pairs, weights = ensemble.weights()
     least = {"JDINAC": least_weight(None, Kernel.splits), **{weight: weight for weight in WEIGHTS}}
     networks = {
         name: name_pairs(groups.study.feature_ids, pairs[weights >= at]) for name, at in least.items()
     }
-    probability = ensemble.probabilities(test.study.values, test.covariates)
+    probability = combined.model.predict(test.study, test.covariates)
     rows = figure_rows(networks, truth, {"JDINAC": probability}, is_case)
-    for name, cutoff in (("0.5", 0.5), ("youden", youden_cutoff(groups.is_case, ensemble.held_out()))):
+    for name, cutoff in (("0.5", 0.5), ("youden", youden_cutoff(groups.is_case, combined.held_out))):
         wrong = (probability > cutoff) != is_case
         rows.append({"method": name, "balanced": 50 * (wrong[is_case].mean() + wrong[~is_case].mean())})
     return rows
@@ -85,8 +90,8 @@ def peer_rows(scenario: str, seed: int) -> Rows:
     aligned, is_case, truth = draw(scenario, seed)
     groups, cohorts, test = aligned.groups, aligned.cohorts, aligned.cohorts.test
     x, y, features = groups.study.values, groups.is_case, groups.study.feature_ids
-    products = fit_products(aligned.outcome, cohorts, Validation()).model
-    linear, _ = fit_signature(aligned.outcome, cohorts, features, Validation())
+    products = fit_products(aligned.outcome, cohorts, LASSO, None).model
+    linear, _ = fit_signature(aligned.outcome, cohorts, features, LASSO)
     networks = {
         "DiffCorr": name_pairs(features, diffcorr(x, y)),
         "DEDN": name_pairs(features, dedn(x, y)),

@@ -1,4 +1,4 @@
-"""netmarker jdinac on real cohorts, beside an L1 logistic model on single features.
+"""netmarker jdinac on real cohorts, beside the logistic model on single features.
 
 Usage: python -m benchmarks.jdinac_patients DATA_FOLDER
 
@@ -32,8 +32,8 @@ def hold_out_patients(source: Path, folder: Path, seed: int) -> list[object]:
 
 
 def row(name: str, study: list[object], out: Path, *options: str) -> None:
-    netmarker("l1-classify", *study, "--out", out)
-    linear = record(out)["test"]
+    netmarker("l1-classify", *study, "--out", out / "linear")
+    linear = record(out / "linear")["test"]
     usage = netmarker("jdinac", *study, *options, "--out", out)
     found = record(out)
     print(

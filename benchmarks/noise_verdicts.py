@@ -35,6 +35,7 @@ class Condition:
     survival: bool = False
     age: bool = False
     shuffles: int = 0
+    question: str = "prediction"
 
 
 CONDITIONS = {
@@ -51,6 +52,12 @@ CONDITIONS = {
     **{f"added to age, {a} + {b}": Condition(test=(a, b), age=True) for a, b in [(1, 30), (5, 30), (30, 30)]},
     "added to age, survival, 20 events of 50": Condition(test=(20, 30), survival=True, age=True),
     "added to age, --cv 5, 25 + 25": Condition(age=True),
+    **{
+        f"a panel is named, {a} + {b}": Condition((a, b), (5, 5), question="panel")
+        for a, b in [(8, 8), (30, 30), (12, 60)]
+    },
+    "odds ratio above 1, 20 + 20": Condition(test=(20, 20), question="ratio"),
+    "hazard ratio above 1, 20 events of 50": Condition(test=(20, 30), survival=True, question="ratio"),
     "19 shuffles, 20 + 20": Condition(test=(20, 20), shuffles=19),
     "19 shuffles with age, 20 + 20": Condition(test=(20, 20), age=True, shuffles=19),
 }
@@ -78,6 +85,7 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> fl
     order, size = rng.permutation(len(source.samples)), sum(condition.train)
     # A model of noise is mostly empty, and would pass at no cost. So one that is only tested gets signal.
     signal = float(condition.test is not None and not condition.age and not condition.shuffles)
+    signal *= condition.question != "panel"
     train = with_outcomes(source.take_samples(order[:size]), condition.train, signal, rng)
     test = condition.test and with_outcomes(
         source.take_samples(order[size : size + sum(condition.test)]), condition.test, 0, rng
@@ -89,7 +97,14 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> fl
         "lambda_": 0.5,
         "permutations": 9,
     }
-    options |= {"random_sets": 0, "test_scale": "training", "cv": None if test else 5, "seed": index}
+    options |= {
+        "no_scan": True,
+        "no_sets": True,
+        "random_sets": 0,
+        "test_scale": "training",
+        "cv": None if test else 5,
+        "seed": index,
+    }
     try:
         result = run_indeed(
             train,
@@ -104,6 +119,10 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> fl
         return np.nan
     if condition.shuffles:
         return result.p_value <= 0.05
+    if condition.question == "panel":
+        return result.panel.size is not None
+    if condition.question == "ratio":
+        return bool(result.test and result.test.clinical.ratio.side_of(1) > 0)
     findings, part = gather(result.steps), Part("prediction")
     assert not findings.notes
     answer_prediction(findings.find(ModelResult), "The model", [], findings, part)
@@ -113,8 +132,8 @@ def says_yes(given: argparse.Namespace, name: str, title: str, index: int) -> fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--matrices", nargs="+", default=["noise", "transcriptome", "microbiome"])
-    parser.add_argument("--studies", type=int, default=200)
+    parser.add_argument("--matrices", nargs="+", default=["transcriptome", "microbiome"])
+    parser.add_argument("--studies", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int)
     parser.add_argument("--only", default="", help="conditions whose name has this text")

@@ -21,6 +21,7 @@ from netmarker.validation.cohorts import align_cohorts
 from netmarker.validation.signature import validate
 
 TOP, FEATURES = 10, 250
+LASSO = Validation(TOP, random_sets=0, ridge=0, clip=0)
 TRANSFORMS = {
     "alzheimer-csf-proteomics": None,
     "breast-er-status": None,
@@ -43,7 +44,7 @@ def aucs(study: str, train: RawStudy, tests: list[RawStudy]) -> pd.DataFrame:
     found, groups = discover(prepared.study, design, IndeedSettings()), contrast(prepared.study, design)
     for test in tests:
         cohorts = align_cohorts(groups, prepared.preparation, design, test, "cohort")
-        compared = validate(groups, cohorts, found.ranking.table, Validation(TOP, random_sets=0)).comparison
+        compared = validate(groups, cohorts, found.ranking.table, LASSO).comparison
         rows.append({"edges": found.ranking.edge_count, **compared.set_index("ranking").auc})
     return pd.DataFrame(rows)
 

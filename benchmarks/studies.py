@@ -9,6 +9,7 @@ import pandas as pd
 from benchmarks.runs import cohorts, netmarker, record, training
 
 SURVIVAL = "--time time --event event --horizon 5 --test-scale cohort"
+QUICK = ("--no-scan", "--no-sets", "--no-report")
 STUDIES = {
     "hcc-metabolomics": "--case HCC --top 10",
     "two-class-validation": "--case AML --transform log2 --top-variable 300",
@@ -38,17 +39,18 @@ def reproduce(folder: Path, out: Path) -> None:
 
 
 def validate(folder: Path, options: str, out: Path) -> str:
-    netmarker("indeed", *cohorts(folder, "matrix.tsv.gz"), *options.split(), "--no-report", "--out", out)
+    netmarker("indeed", *cohorts(folder, "matrix.tsv.gz"), *options.split(), *QUICK, "--out", out)
     executable, metric = ("survival-eval", "concordance") if options == SURVIVAL else ("l1-classify", "auc")
     model, network = record(out, executable), record(out, "perm-diffnet")
     low, high = model["test"][f"{metric}_interval"]
+    top = pd.read_table(next(out.glob("*-comparison.tsv")))[metric][0]
     rivals = " | ".join(
         f"{row[metric]:.2f}" + {"better": " (beaten)", "worse": " (better)"}.get(row["verdict"], "")
         for row in model["comparison"]
     )
     return (
         f"| {folder.name} | {len(network['features'])} | {network['global_p']:.2g} | {metric} "
-        f"| {model['test'][metric]:.2f} ({low:.2f} to {high:.2f}) | {rivals} |"
+        f"| {model['test'][metric]:.2f} ({low:.2f} to {high:.2f}) | {top:.2f} | {rivals} |"
     )
 
 
@@ -58,8 +60,10 @@ def main() -> None:
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as scratch:
         reproduce(data / "hcc-metabolomics", Path(scratch))
-        print("| study | features | global p | metric | activity | p-value | degree | published | random |")
-        print("|---" * 9 + "|")
+        print(
+            "| study | size | global p | metric | model | activity | p-value | degree | published | random |"
+        )
+        print("|---" * 10 + "|")
         for name, options in STUDIES.items():
             print(validate(data / name, options, Path(scratch, name)), flush=True)
 

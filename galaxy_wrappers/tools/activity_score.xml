@@ -24,7 +24,7 @@
         <expand macro="--as-published"/>
         <section name="other" title="Replication and other programs' tables">
             <expand macro="--test-pvalues"/>
-            <expand macro="--top" label="Number of top features to compare"/>
+            <expand macro="--top" label="Number of top features to compare" help="If empty: 50."/>
             <expand macro="--p-column"/>
         </section>
         <expand macro="more_activity_score"/>

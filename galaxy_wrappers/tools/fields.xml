@@ -134,6 +134,10 @@
         <expand macro="--folds"/>
         <expand macro="--leave-one-out"/>
     </xml>
+    <xml name="linear">
+        <expand macro="--ridge" help="0 is the lasso. If empty: 0.9."/>
+        <expand macro="--clip"/>
+    </xml>
     <xml name="lambda" token_help="">
         <expand macro="--lambdas" help="One number, or two between commas for case and control. A larger one gives fewer edges. @HELP@">
             <validator type="regex" message="Give a number such as 0.2, or two such as 0.2,0.3.">^[0-9.eE, -]*$</validator>

@@ -40,8 +40,9 @@
                     <when value="ranking">
                         <expand macro="ranking"/>
                         <expand macro="--top"/>
-                        <section name="ranking_options" title="Comparison and refit">
+                        <section name="ranking_options" title="Comparison, shrinkage and refit">
                             <expand macro="--random-sets"/>
+                            <expand macro="linear"/>
                             <expand macro="--refit"/>
                         </section>
                     </when>
@@ -50,12 +51,14 @@
                         <expand macro="shards"/>
                         <section name="ensemble" title="Choice of edges">
                             <expand macro="--min-weight"/>
+                            <expand macro="--pairs-only"/>
                             <expand macro="--ridge"/>
                             <expand macro="--shape-permutations"/>
                             <expand macro="--shape-features"/>
                         </section>
                     </when>
                     <when value="all">
+                        <expand macro="linear"/>
                         <expand macro="--refit"/>
                     </when>
                     <when value="products">
@@ -63,6 +66,7 @@
                         <expand macro="--refit"/>
                     </when>
                 </conditional>
+                <expand macro="--panel"/>
                 <expand macro="test_cohort"/>
                 <expand macro="adjustment"/>
                 <expand macro="--as-published"/>
@@ -97,6 +101,9 @@
         </expand>
         <expand macro="result" name="classifier" file="classifier.npz" format="npz" label="Saved classifier">
             <filter>@FITS@ and not @IS_SHARD@</filter>
+        </expand>
+        <expand macro="panel_results" formula="formula.txt">
+            <filter>@FITS@ and task['terms']['terms_selector'] in ('ranking', 'all')</filter>
         </expand>
         <expand macro="result" name="pair_edges" file="pair-edges.tsv" label="Selected pairs">
             <filter>@ON_DENSITIES@ and not @IS_SHARD@</filter>

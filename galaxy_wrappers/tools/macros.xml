@@ -47,6 +47,14 @@
             <yield/>
         </data>
     </xml>
+    <xml name="panel_results" tokens="formula">
+        <data name="formula" format="txt" from_work_dir="outputs/@FORMULA@" label="Formula: ${tool.name} on ${on_string}">
+            <yield/>
+        </data>
+        <data name="panel_sizes" format="tabular" from_work_dir="outputs/panel-sizes.tsv" label="Panels of each size: ${tool.name} on ${on_string}">
+            <yield/>
+        </data>
+    </xml>
     <xml name="bundle_holds" tokens="record,text">
         <output name="for_report" ftype="zip">
             <assert_contents>

@@ -45,6 +45,11 @@
             <yield />
         </param>
     </xml>
+    <xml name="--clip" token_label="Limit each feature to so many standard deviations from its mean" token_help="0 sets no limit. If empty: 2.0." token_optional="true">
+        <param argument="--clip" type="float" optional="@OPTIONAL@" min="0" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
     <xml name="--control" token_label="Control group" token_help="Needed only if the column has more than two groups." token_optional="true">
         <param argument="--control" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
@@ -345,8 +350,23 @@
             <yield />
         </param>
     </xml>
+    <xml name="--pairs-only" token_label="Predict from the pairs alone" token_help="As the JDINAC paper does. Otherwise single features are used too.">
+        <param argument="--pairs-only" type="boolean" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--panel" token_label="Build the model from at most this many features" token_help="" token_optional="true">
+        <param argument="--panel" type="integer" optional="@OPTIONAL@" min="1" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
     <xml name="--permutations" token_label="Permutations" token_help="More give finer p-values, and take longer in proportion." token_optional="false" token_value="1000">
         <param argument="--permutations" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="1" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--prevalence" token_label="The share of cases among the patients that it is meant for" token_help="If empty: the test cohort's." token_optional="true">
+        <param argument="--prevalence" type="float" optional="@OPTIONAL@" min="0" max="1" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -407,7 +427,7 @@
             <yield />
         </param>
     </xml>
-    <xml name="--ridge" token_label="Share of the penalty that is squared" token_help="It lets like pairs be selected together. If empty: 0.3." token_optional="true">
+    <xml name="--ridge" token_label="Share of the penalty that is squared" token_help="It lets similar terms be selected together. If empty: 0.9." token_optional="true">
         <param argument="--ridge" type="float" optional="@OPTIONAL@" min="0" max="1" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
@@ -487,6 +507,11 @@
             <yield />
         </param>
     </xml>
+    <xml name="--specificity" token_label="Also fix a cut-off that has this specificity in the training cohort" token_help="" token_optional="false" token_value="0.9">
+        <param argument="--specificity" type="float" optional="@OPTIONAL@" value="@VALUE@" min="0" max="1" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
     <xml name="--splits" token_label="Splits" token_help="How many models to fit. Each halving of the samples gives two." token_optional="false" token_value="20">
         <param argument="--splits" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="2" label="@LABEL@" help="@HELP@">
             <yield />
@@ -539,8 +564,14 @@
             <yield />
         </param>
     </xml>
-    <xml name="--top" token_label="Number of top features to offer the model" token_help="" token_optional="false" token_value="50">
-        <param argument="--top" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="1" label="@LABEL@" help="@HELP@">
+    <xml name="--time-unit" token_label="The unit of the survival times, such as years" token_help="" token_optional="true">
+        <param argument="--time-unit" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
+    <xml name="--top" token_label="Number of top features to offer the model" token_help="" token_optional="true">
+        <param argument="--top" type="integer" optional="@OPTIONAL@" min="1" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -629,12 +660,15 @@
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />
+            <expand macro="--specificity" />
+            <expand macro="--prevalence" />
         </section>
     </xml>
     <xml name="more_survival_eval">
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />
+            <expand macro="--time-unit" />
         </section>
     </xml>
     <xml name="more_cohort_meta" />

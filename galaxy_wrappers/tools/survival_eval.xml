@@ -33,12 +33,15 @@
                     </when>
                     <when value="all"/>
                 </conditional>
+                <expand macro="--panel"/>
+                <expand macro="--horizon" label="Time at which to give each patient's risk" help="If empty: the median time of an event."/>
                 <expand macro="test_cohort"/>
                 <expand macro="adjustment"/>
                 <expand macro="--as-published"/>
                 <section name="penalty" title="Penalty, refit and comparison">
                     <expand macro="folds"/>
                     <expand macro="--lambda-rule" help="If empty: the best."/>
+                    <expand macro="linear"/>
                     <expand macro="--refit"/>
                     <expand macro="--random-sets"/>
                     <expand macro="--seed"/>
@@ -67,10 +70,13 @@
         <expand macro="result" name="saved_model" file="cox-model.npz" format="npz" label="Saved model">
             <filter>task['task_selector'] == 'fit'</filter>
         </expand>
+        <expand macro="panel_results" formula="cox-formula.txt">
+            <filter>task['task_selector'] == 'fit'</filter>
+        </expand>
         <expand macro="for_report"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="6">
             <param name="matrix" value="matrix.h5ad" ftype="h5ad"/>
             <conditional name="task">
                 <param name="task_selector" value="fit"/>

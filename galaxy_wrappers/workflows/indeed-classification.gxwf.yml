@@ -79,8 +79,8 @@ inputs:
     position: {left: 0, top: 1260}
   Top features:
     type: int
-    default: 50
-    doc: How many of the best-ranked features the model may choose from. (--top)
+    optional: true
+    doc: How many of the best-ranked features the model may choose from. If empty, 1,000. (--top)
     position: {left: 0, top: 1355}
 
 # The editor reports a problem unless each field is either connected or listed under state.
@@ -220,14 +220,15 @@ steps:
       task|terms|ranking: Rank the features/ranking
       task|terms|top: Top features
     state:
-      more: {"only": null, "exclude": null}
+      more: {"only": null, "exclude": null, "specificity": 0.9, "prevalence": null}
       task:
         task_selector: fit
+        panel: null
         as_published: false
         groups: {groups_selector: column}
         terms:
           terms_selector: ranking
-          ranking_options: {random_sets: 20, refit: false}
+          ranking_options: {random_sets: 20, ridge: null, clip: null, refit: false}
         test_cohort: {test_scale: null}
         penalty: {folds: null, leave_one_out: false, lambda_rule: null, cutoff: "0.5", seed: 1}
         preparation: *preparation
@@ -236,6 +237,8 @@ steps:
       predictions: {rename: Predictions}
       coefficients: {rename: Coefficients}
       classifier: {rename: Saved classifier}
+      formula: {rename: Formula}
+      panel_sizes: {rename: Panels of each size}
       for_report: {rename: "For the report: l1-classify", hide: true}
   Write the report:
     tool_id: netmarker_diffnet_report

@@ -77,8 +77,8 @@ inputs:
     position: {left: 0, top: 1260}
   Top features:
     type: int
-    default: 50
-    doc: How many of the best-ranked features the model may choose from. (--top)
+    optional: true
+    doc: How many of the best-ranked features the model may choose from. If empty, 1,000. (--top)
     position: {left: 0, top: 1355}
 
 # The editor reports a problem unless each field is either connected or listed under state.
@@ -213,6 +213,7 @@ steps:
       task|time: Time column
       task|event: Event column
       task|event_level: Value for an event
+      task|horizon: Horizon
       task|transform: Transform
       task|adjustment|covariates: Covariates
       task|adjustment|pair: Subject column
@@ -222,20 +223,23 @@ steps:
       task|terms|ranking: Rank the features/ranking
       task|terms|top: Top features
     state:
-      more: {"only": null, "exclude": null}
+      more: {"only": null, "exclude": null, "time_unit": null}
       task:
         task_selector: fit
+        panel: null
         as_published: false
         top_variable: null
         terms: {terms_selector: ranking}
         test_cohort: {test_scale: null}
-        penalty: {folds: null, leave_one_out: false, lambda_rule: min, refit: false, random_sets: 20, seed: 1}
+        penalty: {folds: null, leave_one_out: false, lambda_rule: min, ridge: null, clip: null, refit: false, random_sets: 20, seed: 1}
         preparation: *preparation
       layout: *layout
     out:
       risk: {rename: Risk scores}
       hazard_ratios: {rename: Hazard ratios}
       saved_model: {rename: Saved model}
+      formula: {rename: Formula}
+      panel_sizes: {rename: Panels of each size}
       for_report: {rename: "For the report: survival-eval", hide: true}
   Write the report:
     tool_id: netmarker_diffnet_report

@@ -135,15 +135,16 @@ steps:
       task|test_cohort|test_samples: Test sample sheet
       task|terms|densities: Estimate pair densities/densities
     state:
-      more: {"only": null, "exclude": null}
+      more: {"only": null, "exclude": null, "specificity": 0.9, "prevalence": null}
       task:
         task_selector: fit
+        panel: null
         as_published: false
         groups: {groups_selector: column}
         terms:
           terms_selector: densities
           shards: {shards_selector: whole}
-          ensemble: {min_weight: null, ridge: null, shape_permutations: 200, shape_features: 1000}
+          ensemble: {min_weight: null, pairs_only: false, ridge: null, shape_permutations: 200, shape_features: 1000}
         test_cohort: {test_scale: null}
         penalty: {folds: null, leave_one_out: false, lambda_rule: null, cutoff: "0.5", seed: 1}
         preparation: *preparation

@@ -14,10 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import netmarker as nm
 from netmarker.simulate.scenarios import simulate
 
-TWO_HALVES = {
-    "check_n_features_in_after_fitting": "its groups of 5 are too small to halve",
-    "check_estimators_pickle": "a sample of its data lacks most of the features, and is refused",
-}
+TWO_HALVES = {"check_n_features_in_after_fitting": "its groups of 5 are too small to halve"}
 CROSS_FITTED = "fit_transform leaves each sample out, so it differs from transform"
 NOT_APPLICABLE = {
     "JdinacClassifier": TWO_HALVES,
@@ -34,6 +31,7 @@ NOT_APPLICABLE = {
         nm.PairDensities(splits=2, threads=1),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The prediction for .* is doubtful")
 def test_scikit_learns_checks(estimator):
     excused = NOT_APPLICABLE.get(type(estimator).__name__, {})
     results = check_estimator(estimator, expected_failed_checks=excused, on_skip=None)

@@ -144,6 +144,9 @@ def written(tmp_path_factory):
     for name, arguments in runs.items():
         line = [name, *arguments, "--out", folder / name, "--threads", 1, "--quiet"]
         assert not netmarker(list(map(str, line)), standalone_mode=False)
+    linear = ["l1-classify", *cohort, *groups, "--out", folder / "linear", "--quiet"]
+    assert not netmarker(list(map(str, linear)), standalone_mode=False)
+    shutil.copytree(folder / "linear", folder / "l1-classify", dirs_exist_ok=True)
     return folder
 
 

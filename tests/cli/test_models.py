@@ -136,6 +136,7 @@ def test_coefficients_are_per_unit(cli, save, table, tmp_path):
         json.loads((tmp_path / "l1-classify.json").read_text()),
     )
     x = SIMULATION.test.values[:, SIMULATION.test.features.index.get_indexer(terms.feature)]
+    x = x.clip(terms.low.to_numpy(), terms.high.to_numpy())
     expected = 1 / (1 + np.exp(-record["intercept"] - x @ terms.coefficient))
     np.testing.assert_allclose(table(tmp_path / "predictions.tsv").probability[100:], expected)
 

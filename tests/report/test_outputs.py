@@ -52,7 +52,10 @@ def report(tmp_path_factory, cli, cohorts, indeed):
 def test_every_figure_is_in_both_formats_the_page_and_the_pdf(report):
     expected = ["network", "global-test", "edge-evidence", "network-penalty", "recurrence", "shift-rewiring"]
     expected += ["shift-scan", "module-ranking", "module-networks", "activity", "ranking-overlap"]
-    expected += ["volcano", *(f"logistic-model-{kind}" for kind in ("roc", "rankings", "penalty"))]
+    expected += [
+        "volcano",
+        *(f"logistic-model-{kind}" for kind in ("roc", "calibration", "panels", "rankings", "penalty")),
+    ]
     assert figures(report) == expected
     files = {f"{name}.{kind}" for name in expected for kind in ("svg", "png")}
     assert {path.name for path in (report / "figures").iterdir()} == files
@@ -145,6 +148,7 @@ def test_jdinac_ends_with_a_labelled_report(cli, cohorts, awkward, tmp_path):
         "pair-evidence",
         "pair-weights",
         "jdinac-model-roc",
+        "jdinac-model-calibration",
     ]
     drawn = svg_texts(tmp_path / "figures/pair-network.svg")
     assert {"TP53", "BRCA1"} <= set(drawn)

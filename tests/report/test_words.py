@@ -51,7 +51,8 @@ def test_whether_the_networks_differ(indeed, change, verdict, cautious):
 def test_each_of_the_records_sentences_stands_under_its_question(indeed):
     findings = findings_of(indeed)
     said = findings.find(ModelResult).summary()
-    assert answer(findings, "predict").lines == said[1:-1]
+    assert answer(findings, "predict").lines == said[1:-2]
+    assert answer(findings, "How few").lines[0] == said[-2]
     assert answer(findings, "beat").lines == said[-1:]
     assert said[0] not in answer(findings, "differ").lines
     assert (
@@ -96,7 +97,8 @@ def test_whether_the_ranking_wins(indeed, p_value, random, verdict):
 def test_training_samples_give_no_performance_figure(cli, cohorts, awkward, tmp_path):
     cli("l1-classify", matrix=cohorts["matrix"], samples=cohorts["samples"], case=awkward[1], out=tmp_path)
     report = compose(draft_of(findings_of(tmp_path)))
-    assert [each.verdict for each in report.answers] == ["Not tested."]
+    assert report.answers[0].verdict == "Not tested."
+    assert not any("AUC" in line for each in report.answers for line in each.lines)
     assert [chart.name for chart in report.charts] == ["logistic-model-penalty"]
     assert [table.name for table in report.tables] == ["logistic-model-terms"]
 
@@ -113,7 +115,7 @@ def test_methods_and_answers_follow_the_settings(cli, cohorts, awkward, tmp_path
         assert phrase in text
     assert "20 permutations of each feature within its group" in text
     assert "geometric mean" not in text
-    assert [work.split()[0] for work in references] == ["Benjamini", "Friedman", "Tibshirani", "Zuo"]
+    assert [work.split()[0] for work in references] == ["Benjamini", "Friedman", "Paul", "Zou", "Zuo"]
     predicts = answer(findings, "predict")
     assert predicts.verdict.startswith("Cross-validated only")
     assert not any("No performance is measured" in line for line in predicts.lines)

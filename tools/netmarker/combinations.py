@@ -45,6 +45,8 @@ COMBINATIONS = [
     ),
     Combination("absent_as_zero", "--absent-as-zero is for new samples, and needs --model.", ("model",)),
     *_at_most_one("model", "ranking", "densities", "products"),
+    *_at_most_one("products", "panel"),
+    *(rule for fixed in ("panel", "specificity") for rule in _at_most_one("model", fixed)),
     *_at_most_one("fit", "lambdas"),
     *_at_most_one("cv_by", "cv"),
     *_at_most_one("cv_by", "test_matrix"),
@@ -64,6 +66,6 @@ COMBINATIONS = [
     *_at_most_one("densities", "refit"),
     *(
         Combination(name, _ENSEMBLE.format(OPTIONS[name].flag), ("densities",))
-        for name in ("shard", "merge", "min_weight", "ridge", "shape_permutations", "shape_features")
+        for name in ("shard", "merge", "min_weight", "pairs_only", "shape_permutations", "shape_features")
     ),
 ]

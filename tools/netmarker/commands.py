@@ -108,6 +108,7 @@ _COMMANDS = [
             "no_sets",
             s.Activity,
             s.Validation,
+            s.Clinic,
         ),
         [_DROPPED],
         executable=False,
@@ -119,7 +120,14 @@ _COMMANDS = [
         "report.\n\nGive --case for two groups, or --time, --event and --horizon for two risk groups. An "
         "interrupted run goes on from its finished parts when it is started again with the same options.",
         takes(
-            *_CHAIN, s.Kernel, "pairs write_features", s.Selection, s.Verdict, s.Shape, without=_TWO_GROUPS
+            *_CHAIN,
+            s.Kernel,
+            "pairs write_features",
+            s.Selection,
+            s.Verdict,
+            s.Clinic,
+            s.Shape,
+            without=f"{_TWO_GROUPS} time_unit",
         ),
         [_DROPPED],
         executable=False,
@@ -230,7 +238,7 @@ _COMMANDS = [
     ),
     Command(
         "l1-classify",
-        "Fit an L1 logistic classifier and judge it on an independent cohort, or apply a saved one.\n\n"
+        "Fit a penalised logistic classifier and judge it on an independent cohort, or apply a saved one.\n\n"
         "With --all-groups it fits one for each group against the rest, and with --exposure a linear model.",
         takes(
             *COHORTS,
@@ -244,11 +252,24 @@ _COMMANDS = [
                 default=None,
                 help=f"{OPTIONS['lambda_rule'].help} Default: 1se on pair densities, else min.",
             ),
+            replace(
+                OPTIONS["ridge"],
+                default=None,
+                help=f"{OPTIONS['ridge'].help} Default: 0.3 on pair densities, 0 on products, else 0.9.",
+            ),
+            s.Clinic,
+            without="time_unit",
         ),
         [
             Output("classifier.npz", "The model, for new samples.", unless="model"),
             Output("coefficients.tsv", "The model's terms."),
             Output("predictions.tsv", "Each sample's probability and predicted group."),
+            Output(
+                "formula.txt",
+                "The model as a formula to work out by hand.",
+                unless="model densities products",
+            ),
+            Output("panel-sizes.tsv", "The AUC of panels of each size.", unless="model densities products"),
             Output("classifier-comparison.tsv", "Each ranking's AUC.", "test_matrix", "model densities"),
             Output("pair-edges.tsv", "The selected pairs, with weights and q-values.", needs="densities"),
             Output("hubs.tsv", "The features with most edges.", needs="densities"),
@@ -257,17 +278,24 @@ _COMMANDS = [
     ),
     Command(
         "survival-eval",
-        "Fit an L1 Cox model and judge its risk groups on an independent cohort, or apply a saved one.",
+        "Fit a penalised Cox model and judge its risk groups on an independent cohort, or apply a saved one.",
         takes(
             *COHORTS,
             "ranking model absent_as_zero as_published",
             s.Validation,
-            without=f"group case control horizon cutoff {_TWO_GROUPS}",
+            s.Clinic,
+            replace(
+                OPTIONS["horizon"], help="The time for absolute risks. Default: the median time of an event."
+            ),
+            without=f"group case control cutoff specificity prevalence {_TWO_GROUPS}",
         ),
         [
             Output("cox-model.npz", "The model, for new patients.", unless="model"),
             Output("cox.tsv", "The model's terms and hazard ratios."),
             Output("risk.tsv", "Each patient's risk score and risk group."),
+            Output("absolute-risk.tsv", "Each patient's risk of an event by the horizon."),
+            Output("cox-formula.txt", "The model as a formula to work out by hand.", unless="model"),
+            Output("panel-sizes.tsv", "The concordance of panels of each size.", unless="model"),
             Output("survival-comparison.tsv", "Each ranking's concordance.", "test_matrix", "model"),
         ],
     ),

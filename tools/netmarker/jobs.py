@@ -13,10 +13,10 @@ from netmarker.settings import Permutation
 
 RECORDS = [*COMMANDS, "cv", "y-randomise", "stability"]
 MODEL_TITLES = {
-    "logistic-model": "L1 logistic model",
-    "multiclass-model": "L1 model of all groups",
-    "linear-model": "L1 linear model",
-    "cox-model": "L1 Cox model",
+    "logistic-model": "Logistic model",
+    "multiclass-model": "Model of all groups",
+    "linear-model": "Linear model",
+    "cox-model": "Cox model",
     "jdinac-model": "JDINAC classifier",
     "products-model": "Model on products of features",
     "saved-logistic-model": "Saved logistic model",

@@ -25,18 +25,19 @@ SEED = 1
 FOLDS = 5
 CANDIDATE_P = 0.05
 SIGNIFICANT_Q = 0.1
+TOP, CANDIDATES = 50, 1000
 WHOLE_NETWORK, NARROWED_NETWORK = 2000, 500
 
 COLUMN, LEVEL, NAME = Text("COLUMN"), Text("LEVEL"), Text("NAME")
 CONDITION = Text("COLUMN=LEVEL")
 COUNT, SHARE, POSITIVE = IntRange(min=1), Number(0, 1), Number(0, min_open=True)
+OPEN_SHARE = Number(0, 1, min_open=True, max_open=True)
 
 # Settings that several classes have.
 _seed = partial(setting, SEED, "The seed of every random draw.", IntRange(min=0), section="Running")
 _as_published = partial(
     setting, False, "Make the paper's own choices the defaults. Other options still win.", section="Study"
 )
-_top = partial(setting, 50, "How many of a ranking's best features to use.", COUNT)
 _folds = partial(
     setting,
     None,
@@ -44,6 +45,13 @@ _folds = partial(
     IntRange(min=2),
 )
 _leave_one_out = partial(setting, False, "Choose it by leaving out one subject at a time instead.")
+_ridge = partial(
+    setting,
+    help="The share of the penalty that is squared, which lets similar terms stay together. 0 is the lasso.",
+    kind=Number(0, 1, max_open=True),
+    published=0.0,
+)
+_panel = partial(setting, None, "Build the model from at most this many features.", COUNT)
 _lambda_rule = partial(
     setting,
     help="The L1 penalty of least deviance, or the largest within a standard error of it.",
@@ -261,7 +269,7 @@ class Activity(Settings):
     max_edge_q: float | None = setting(
         None, f"Edges with a q-value of at most this make neighbours. Default: {SIGNIFICANT_Q}.", SHARE
     )
-    top: int = _top()
+    top: int = setting(TOP, "How many of a ranking's best features to use.", COUNT)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -282,7 +290,13 @@ class Validation(Settings):
     """The L1 model that is fitted on the training cohort and judged on the test cohort."""
 
     section = "Model"
-    top: int = _top()
+    top: int | None = setting(
+        None,
+        f"How many of a ranking's best features to use. Default: {CANDIDATES:,} for the model, and {TOP} to "
+        "compare rankings.",
+        COUNT,
+        published=TOP,
+    )
     folds: int | None = _folds()
     leave_one_out: bool = _leave_one_out(published=True)
     lambda_rule: str = _lambda_rule("min")
@@ -291,6 +305,30 @@ class Validation(Settings):
     random_sets: int = setting(20, "Random feature sets to compare a ranking with.", IntRange(min=0))
     test_scale: str | None = _test_scale()
     seed: int = _seed()
+    ridge: float = _ridge(0.9)
+    clip: float = setting(
+        2.0,
+        "Limit each feature to so many standard deviations from its mean. 0 sets no limit.",
+        Number(0),
+        published=0.0,
+    )
+    panel: int | None = _panel()
+
+
+@dataclass(frozen=True)
+class Clinic(Settings):
+    """How a model would be used."""
+
+    section = "Clinical use"
+    specificity: float = setting(
+        0.9, "Also fix a cut-off that has this specificity in the training cohort.", OPEN_SHARE
+    )
+    prevalence: float | None = setting(
+        None,
+        "The share of cases among the patients that it is meant for. Default: the test cohort's.",
+        OPEN_SHARE,
+    )
+    time_unit: str | None = setting(None, "The unit of the survival times, such as years.", Text("UNIT"))
 
 
 @dataclass(frozen=True)
@@ -338,12 +376,7 @@ class Selection(Settings):
     """How each split's model chooses among its pairs."""
 
     section = "Model"
-    ridge: float = setting(
-        0.3,
-        "The share of the penalty that is squared, which lets similar pairs be selected together.",
-        Number(0, 1, max_open=True),
-        published=0.0,
-    )
+    ridge: float = _ridge(0.3)
     folds: int | None = _folds()
     leave_one_out: bool = _leave_one_out()
     lambda_rule: str = _lambda_rule("1se", published="min")
@@ -358,6 +391,10 @@ class Verdict(Settings):
     min_weight: int | None = setting(None, "The splits that must select an edge. Default: a fifth.", COUNT)
     cutoff: str = _cutoff()
     test_scale: str | None = _test_scale()
+    pairs_only: bool = setting(
+        False, "Predict from the pairs alone, without single features.", published=True
+    )
+    panel: int | None = _panel()
 
 
 @dataclass(frozen=True)

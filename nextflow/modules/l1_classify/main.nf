@@ -22,6 +22,8 @@ process L1_CLASSIFY {
     tuple val(meta), path("${prefix}/classifier.npz"), emit: classifier, optional: true
     tuple val(meta), path("${prefix}/coefficients.tsv"), emit: coefficients, optional: true
     tuple val(meta), path("${prefix}/predictions.tsv"), emit: predictions, optional: true
+    tuple val(meta), path("${prefix}/formula.txt"), emit: formula, optional: true
+    tuple val(meta), path("${prefix}/panel-sizes.tsv"), emit: panel_sizes, optional: true
     tuple val(meta), path("${prefix}/classifier-comparison.tsv"), emit: comparison, optional: true
     tuple val(meta), path("${prefix}/pair-edges.tsv"), emit: pair_edges, optional: true
     tuple val(meta), path("${prefix}/hubs.tsv"), emit: hubs, optional: true
@@ -75,7 +77,7 @@ process L1_CLASSIFY {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = shard ? "shard-${shard.replace('/', '-of-')}.npz" : '{classifier.npz,coefficients.tsv,predictions.tsv,l1-classify.json}'
+    def files = shard ? "shard-${shard.replace('/', '-of-')}.npz" : '{classifier.npz,coefficients.tsv,predictions.tsv,formula.txt,panel-sizes.tsv,l1-classify.json}'
     """
     mkdir -p '${prefix}'
     touch '${prefix}'/${files}

@@ -1,6 +1,6 @@
 # Written by `make generate`. Do not edit.
 name: l1_classify
-description: Fit an L1 logistic classifier and judge it on an independent cohort, or apply a saved one.
+description: Fit a penalised logistic classifier and judge it on an independent cohort, or apply a saved one.
 keywords:
 - differential network
 - biomarker
@@ -64,6 +64,16 @@ output:
     - ${prefix}/predictions.tsv:
         type: file
         description: Each sample's probability and predicted group.
+  formula:
+  - - *id001
+    - ${prefix}/formula.txt:
+        type: file
+        description: The model as a formula to work out by hand.
+  panel_sizes:
+  - - *id001
+    - ${prefix}/panel-sizes.tsv:
+        type: file
+        description: The AUC of panels of each size.
   comparison:
   - - *id001
     - ${prefix}/classifier-comparison.tsv:

@@ -19,6 +19,9 @@ process SURVIVAL_EVAL {
     tuple val(meta), path("${prefix}/cox-model.npz"), emit: model, optional: true
     tuple val(meta), path("${prefix}/cox.tsv"), emit: coefficients
     tuple val(meta), path("${prefix}/risk.tsv"), emit: risk
+    tuple val(meta), path("${prefix}/absolute-risk.tsv"), emit: absolute_risk
+    tuple val(meta), path("${prefix}/cox-formula.txt"), emit: cox_formula, optional: true
+    tuple val(meta), path("${prefix}/panel-sizes.tsv"), emit: panel_sizes, optional: true
     tuple val(meta), path("${prefix}/survival-comparison.tsv"), emit: comparison, optional: true
     tuple val(meta), path("${prefix}/survival-eval.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
@@ -62,7 +65,7 @@ process SURVIVAL_EVAL {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{cox-model.npz,cox.tsv,risk.tsv,survival-eval.json}'
+    def files = '{cox-model.npz,cox.tsv,risk.tsv,absolute-risk.tsv,cox-formula.txt,panel-sizes.tsv,survival-eval.json}'
     """
     mkdir -p '${prefix}'
     touch '${prefix}'/${files}

@@ -1,6 +1,6 @@
 # Written by `make generate`. Do not edit.
 name: survival_eval
-description: Fit an L1 Cox model and judge its risk groups on an independent cohort, or apply a saved one.
+description: Fit a penalised Cox model and judge its risk groups on an independent cohort, or apply a saved one.
 keywords:
 - differential network
 - biomarker
@@ -55,6 +55,21 @@ output:
     - ${prefix}/risk.tsv:
         type: file
         description: Each patient's risk score and risk group.
+  absolute_risk:
+  - - *id001
+    - ${prefix}/absolute-risk.tsv:
+        type: file
+        description: Each patient's risk of an event by the horizon.
+  cox_formula:
+  - - *id001
+    - ${prefix}/cox-formula.txt:
+        type: file
+        description: The model as a formula to work out by hand.
+  panel_sizes:
+  - - *id001
+    - ${prefix}/panel-sizes.tsv:
+        type: file
+        description: The concordance of panels of each size.
   comparison:
   - - *id001
     - ${prefix}/survival-comparison.tsv:

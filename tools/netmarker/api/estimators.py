@@ -1,6 +1,7 @@
 """Both methods as scikit-learn estimators, each with its preparation and its checks of new samples."""
 
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import field, make_dataclass, replace
 from functools import partial
@@ -113,9 +114,13 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         """Something computed for new samples, in their order. One that cannot be predicted is an error."""
         frame, _ = self._frame(x, reset=False)
         raw = StudySource(frame, None, Layout()).read(self._intake.design.covariates)
-        new = self._intake.admit(raw, features, self.test_scale).for_model(features)
+        # scikit-learn expects an estimator that takes NaN to predict a row with a gap or two.
+        admitted = self._intake.admit(raw, features, self.test_scale)
+        new = admitted.for_model(features, spare=2)
         for name, reason in new.reasons.dropna().items():
             raise InputError(f"No prediction for '{name}': {reason}. Leave it out, or see --test-scale.")
+        for name, reason in admitted.for_model(features).reasons.dropna().items():
+            warnings.warn(f"The prediction for '{name}' is doubtful: {reason}.", stacklevel=3)
         return np.asarray(compute(new)[new.study.samples.index.get_indexer(frame.index)])
 
 
@@ -147,7 +152,7 @@ class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
 
 class IndeedClassifier(_Classifier, _parameters("indeed")):  # type: ignore[misc]
-    """All of INDEED, ending in its L1 logistic model. The parameters are the keywords of `run_indeed`."""
+    """All of INDEED, ending in its logistic model. The parameters are the keywords of `run_indeed`."""
 
     _command, _chain = "indeed", Indeed
 

@@ -18,6 +18,7 @@ from netmarker.settings import (
     CANDIDATE_P,
     SIGNIFICANT_Q,
     Activity,
+    Clinic,
     Design,
     Expression,
     Penalty,
@@ -61,6 +62,7 @@ class IndeedSettings:
     validation: Validation = field(default_factory=Validation)
     repeats: Repeats = field(default_factory=Repeats)
     scope: Scope = field(default_factory=Scope)
+    clinic: Clinic = field(default_factory=Clinic)
 
     def for_design(self, design: Design) -> "IndeedSettings":
         if not design.time or self.expression.min_selected is not None:
@@ -154,12 +156,17 @@ class Indeed(Chain):
         groups = contrast(inputs.prepared.study, inputs.design)
         wide = workers if call["no_scan"] and call["no_sets"] else plan_scan(groups, workers)
         self._sets = None if call["no_sets"] else SetStep(call, network_data(groups), wide)
-        results, model = self._to_model(data, self.settings, known, workers)
+        results, model = self._to_model(data, self.settings, known, workers, self.settings.clinic)
         results += self._scan(inputs, label_permutations(call), wide, known.circular)
         return results + ([self._sets.result([self._sets.test.tally()], known)] if self._sets else []), model
 
     def _to_model(
-        self, data: ModelData, settings: IndeedSettings, known: Background, workers: Workers
+        self,
+        data: ModelData,
+        settings: IndeedSettings,
+        known: Background,
+        workers: Workers,
+        clinic: Clinic | None = None,
     ) -> tuple[list[Result], ModelResult]:
         inputs, again = data.inputs, None
         if known.cohorts and isinstance(table := replicate(data, settings.expression, workers), pd.DataFrame):
@@ -167,7 +174,7 @@ class Indeed(Chain):
         known = replace(known, chosen=inputs.has_chosen_features)
         found = discover(inputs.prepared.study, inputs.design, settings, workers, known, again)
         data = data.using(ranking=found.ranking.file("ranking.tsv"))
-        model = fit_model(data, found.ranking.table, settings.validation, workers)
+        model = fit_model(data, found.ranking.table, settings.validation, clinic, workers)
         return [step for step in vars(found).values() if step], model
 
     def _scan(self, inputs: Inputs, settings: Permutation, workers: Workers, circular: bool) -> list[Result]:
@@ -214,7 +221,7 @@ class Indeed(Chain):
         return replace(picks, sets=again[again.p_value <= CANDIDATE_P])
 
     def other_scores(self, model: ModelResult) -> Scores:
-        rivals = model.rankings[model.rankings.ranking != "activity"]
+        rivals = model.rankings
         return dict(rivals.groupby("ranking", sort=False)[rivals.columns[1]].mean().items())
 
 

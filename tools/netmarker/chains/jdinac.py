@@ -9,11 +9,12 @@ import pandas as pd
 
 from netmarker.chains.chain import Chain, Picks
 from netmarker.chains.running import run_chain
+from netmarker.jdinac.combined import combine
 from netmarker.jdinac.ensemble import fit_ensemble
 from netmarker.jdinac.network import least_weight
 from netmarker.jdinac.splits import LEAST_SUBJECTS
 from netmarker.parallel import Workers
-from netmarker.settings import Kernel, Repeats, Selection, Shape, Verdict
+from netmarker.settings import Clinic, Kernel, Repeats, Selection, Shape, Verdict
 from netmarker.steps.call import Call
 from netmarker.steps.ensemble import EnsembleResult, judge_ensemble
 from netmarker.steps.forecast import plan_pairs
@@ -37,9 +38,9 @@ class Jdinac(Chain):
         super().__init__(call)
         self.kernel, self.selection = call.settings(Kernel), call.settings(Selection)
         self.verdict, self.repeats = call.settings(Verdict), call.settings(Repeats)
-        self.shape = call.settings(Shape)
+        self.shape, self.clinic = call.settings(Shape), call.settings(Clinic)
         least_weight(self.verdict.min_weight, self.kernel.splits)
-        settings = self.kernel, self.selection, self.verdict, self.shape, self.repeats
+        settings = self.kernel, self.selection, self.verdict, self.shape, self.repeats, self.clinic
         self.provenance = call.inputs.with_test.using(*settings, pairs=call["pairs"])
         self._weights = [f"edges_at_weight_{weight + 1}" for weight in range(self.kernel.splits)]
 
@@ -61,7 +62,11 @@ class Jdinac(Chain):
             )
         )
         earlier: list[Result] = [pairs] if isinstance(test, list) else [pairs, test]
-        return earlier, judge_ensemble(data, groups, ensemble, self.verdict, test, workers)
+        combined = combine(
+            groups, data.outcome, data.cohorts, densities, ensemble, self.selection, self.verdict, workers
+        )
+        clinic = None if repeat else self.clinic
+        return earlier, judge_ensemble(data, groups, ensemble, combined, self.verdict, clinic, test, workers)
 
     def picks(self, results: Sequence[Result]) -> Picks:
         """Features rank by the total weight of their pairs, and those that tie all take the last place."""
@@ -85,7 +90,8 @@ class Jdinac(Chain):
     def other_scores(self, model: ModelResult) -> Scores:
         assert isinstance(model, EnsembleResult) and model.test
         counts = dict(zip(self._weights, model.edges_by_weight, strict=True))
-        return {"accuracy": model.test.accuracy, **(counts if self.repeats.y_randomise else {})}
+        single = {} if model.single_auc is None else {"single": model.single_auc}
+        return {"accuracy": model.test.accuracy, **single, **(counts if self.repeats.y_randomise else {})}
 
     def chance_files(self, observed: Scores, shuffled: list[Scores]) -> dict[str, Content]:
         """How many edges reach each weight, on the real outcomes and on shuffled ones."""

@@ -158,8 +158,7 @@ class Resampler:
     def _cross_validation(self, scores: list[Scores]) -> CrossValidation:
         """Its interval is that of pairs within folds, at twice the variance, as two folds meet twice."""
         truth, folds, mean = self._outcome.truth, self._folds(self._outcome)[0], mean_scores(scores)
-        by_batch = truth.in_strata(folds + len(folds) * self._outcome.cohort.batches)
-        within = by_batch if by_batch.comparable else truth.in_strata(folds)
+        within = self._outcome.truth_in_folds(folds)
         # The folds count alike, so the mean is less sure than their pairs suggest if some are small.
         sizes = np.bincount(folds)[list(self._held_out)]
         uneven = (1 / sizes).mean() * sizes.mean() if self._settings.cv_by else 1
@@ -168,6 +167,8 @@ class Resampler:
         result.held_out = list(self._held_out.values()) if self._settings.cv_by else None
         if "baseline" in mean:
             result.added = Lead(**lead_over_folds([each[truth.metric] - each["baseline"] for each in scores]))
+        if "single" in mean:
+            result.pairs_added = Lead(**lead_over_folds([each["auc"] - each["single"] for each in scores]))
         return result
 
     def _shuffled(self, index: int) -> Scores:

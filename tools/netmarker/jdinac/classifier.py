@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError
@@ -12,10 +13,11 @@ from netmarker.jdinac.ensemble import Ensemble
 from netmarker.jdinac.pairs import name_pairs
 from netmarker.jdinac.screening import all_pairs
 from netmarker.parallel import SERIAL, Workers
-from netmarker.settings import Validation
+from netmarker.settings import Clinic, Validation
 from netmarker.study.study import Study
 from netmarker.validation.cohorts import TrainAndTest
 from netmarker.validation.linear import fit_linear
+from netmarker.validation.linear_models import Signature
 from netmarker.validation.model import Model, Validated, linear_score
 from netmarker.validation.outcomes.base import Outcome
 
@@ -35,13 +37,39 @@ def _terms(model: Model, pairs: Ints, coefficients: Floats) -> pd.DataFrame:
     return terms.iloc[np.lexsort((-np.abs(coefficients), terms.kind == "covariate"))]
 
 
+@dataclass(frozen=True, eq=False)
+class Singles:
+    """What single features add to the log odds: their model less that of the covariates alone.
+
+    The ensemble has the share of cases and the covariates already, and they must not count twice.
+    """
+
+    features: tuple[str, ...]
+    intercept: float
+    weights: Floats
+    clip: float
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class DensityClassifier(Model):
+    """The ``ensemble`` is on the first of the ``features``. Any ``singles`` add to its log odds."""
+
     kind = "jdinac"
     ensemble: Ensemble
+    singles: Singles | None = None
 
     def predict(self, standardised: Study, covariates: Floats, workers: Workers = SERIAL) -> Floats:
-        return self.ensemble.probabilities(standardised.values_of(self.features), covariates, workers)
+        paired = standardised.values_of(self.features[: self.ensemble.values.shape[1]])
+        probability = self.ensemble.probabilities(paired, covariates, workers)
+        if self.singles is None:
+            return probability
+        return np.asarray(expit(logit(probability) + self._of_singles.score(standardised, covariates)))
+
+    @property
+    def _of_singles(self) -> Signature:
+        own = self.singles
+        assert own is not None
+        return Signature(self.intake, own.features, 0.0, False, own.intercept, own.weights, own.clip)
 
     def coefficients(self) -> pd.DataFrame:
         """Each term's mean coefficient over the splits. A pair's is per unit of its log ratio."""
@@ -50,7 +78,21 @@ class DensityClassifier(Model):
         free = len(models[0].coefficients) - len(models[0].split.pairs)
         of_pairs = np.bincount(place.ravel(), np.concatenate([m.coefficients[free:] for m in models]))
         of_covariates = np.sum([m.coefficients[:free] for m in models], axis=0)
-        return _terms(self, pairs, np.append(of_covariates, of_pairs) / len(models))
+        coefficients = np.append(of_covariates, of_pairs) / len(models)
+        if self.singles is None:
+            return _terms(self, pairs, coefficients)
+        coefficients[:free] += self.singles.weights[:free]
+        singles = self._of_singles.coefficients().query("kind == 'feature'")[
+            ["feature", "coefficient", "kind"]
+        ]
+        terms = _terms(self, pairs, coefficients)
+        return (
+            pd.concat([terms, singles])
+            if len(terms) and len(singles)
+            else terms
+            if len(terms)
+            else singles.reindex(columns=terms.columns)
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +120,9 @@ def _products(values: Floats, pairs: Ints) -> Floats:
     return values[:, pairs[:, 0]] * values[:, pairs[:, 1]]
 
 
-def fit_products(outcome: Outcome, cohorts: TrainAndTest, settings: Validation) -> Validated:
+def fit_products(
+    outcome: Outcome, cohorts: TrainAndTest, settings: Validation, clinic: Clinic | None
+) -> Validated:
     """L1 logistic regression on the product of every two standardised features: cPLR in Ji et al. (2017)."""
     samples, features = cohorts.train.values.shape
     if features < 2:
@@ -95,9 +139,11 @@ def fit_products(outcome: Outcome, cohorts: TrainAndTest, settings: Validation) 
     model = ProductClassifier(
         cohorts.intake,
         tuple(cohorts.train.features.index[used]),
-        outcome.cutoff(settings.cutoff, held_out),
+        0.0,
         np.searchsorted(used, pairs[free != 0]),
         fit.intercept,
         np.append(fixed, free[free != 0]),
+    ).settled(outcome, held_out, settings.cutoff, clinic)
+    return Validated(
+        model, fit, len(pairs), model.evaluate(cohorts.test, outcome.training_rows(held_out), clinic=clinic)
     )
-    return Validated(model, fit, len(pairs), model.evaluate(cohorts.test, outcome.training_rows(held_out)))

@@ -67,6 +67,7 @@ class Part:
     plots: list[Plot] = field(default_factory=list)
     explorer: dict[str, Any] | None = None
     tables: list[Table] = field(default_factory=list)
+    formulas: dict[str, list[str]] = field(default_factory=dict)
 
     def answer(self, question: str, verdict: str, tone: Tone, lines: list[str]) -> None:
         self.answers.append(
@@ -96,6 +97,7 @@ class Section:
     charts: list[Chart] = field(default_factory=list)
     explorer: dict[str, Any] | None = None
     tables: list[Table] = field(default_factory=list)
+    formulas: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

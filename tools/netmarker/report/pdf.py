@@ -54,6 +54,8 @@ def pdf(report: Report) -> bytes:
         blocks += [[_text(note)] for note in section.notes]
         blocks += [_chart(chart, next(figures)) for chart in section.charts]
         blocks += [_table(table, next(tables)) for table in section.tables if table.headings]
+        for title, lines in section.formulas.items():
+            blocks.append([_text(title, _TITLE), *(_text(line, _SMALL) for line in lines)])
         blocks[0].insert(0, _text(section.title, _HEADING))
         story += map(platypus.KeepTogether, blocks)
     story.append(platypus.KeepTogether([_text("Methods", _HEADING), _text(report.methods[0])]))

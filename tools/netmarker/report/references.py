@@ -23,6 +23,21 @@ JDINAC = Work(
     "interaction network analysis and classification using high-dimensional sparse omics data. "
     "Bioinformatics 33, 3080-3087.",
 )
+ELASTIC_NET = Work(
+    "Zou and Hastie 2005",
+    "Zou H, Hastie T (2005). Regularization and variable selection via the elastic net. J R Stat Soc B 67, "
+    "301-320.",
+)
+PRECONDITIONING = Work(
+    "Paul et al. 2008",
+    "Paul D, Bair E, Hastie T, Tibshirani R (2008). “Preconditioning” for feature selection and regression "
+    "in high-dimensional problems. Ann Stat 36, 1595-1618.",
+)
+DECISION_CURVE = Work(
+    "Vickers and Elkin 2006",
+    "Vickers AJ, Elkin EB (2006). Decision curve analysis: a novel method for evaluating prediction models. "
+    "Med Decis Making 26, 565-574.",
+)
 BLUS = Work(
     "Theil 1965",
     "Theil H (1965). The analysis of disturbances in regression analysis. J Am Stat Assoc 60, 1067-1079.",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import expit, xlogy
 
 from netmarker.arrays import Bools, Floats, Ints
 
@@ -24,6 +24,10 @@ class Logistic:
     def least_deviance(self) -> float:
         """Minus twice the log likelihood of a model that fits every sample."""
         return 0.0
+
+    def residuals(self, predictor: Floats) -> Floats:
+        """The slope of the log likelihood in each sample's linear predictor."""
+        return np.asarray(self.y - expit(predictor))
 
     def fold_weights(self, fold: Ints) -> Ints:
         """How much each fold counts in cross-validation: its samples."""
@@ -46,6 +50,9 @@ class Gaussian:
 
     def take(self, rows: Ints | Bools) -> "Gaussian":
         return Gaussian(self.y[rows])
+
+    def residuals(self, predictor: Floats) -> Floats:
+        return self.y - predictor
 
     def least_deviance(self) -> float:
         return 0.0
@@ -79,6 +86,17 @@ class Cox:
         """
         order = np.argsort(-self.time, kind="stable")
         return order, np.searchsorted(-self.time[order], -self.time[order], side="right") - 1
+
+    def baseline_hazard(self, predictor: Floats, times: Floats) -> Floats:
+        """Breslow's cumulative hazard at these times, for a linear predictor of 0."""
+        order, last_tied = self.risk_sets()
+        steps = self.event[order] / np.exp(predictor[order]).cumsum()[last_tied]
+        passed = np.searchsorted(self.time[order][::-1], times, side="right")
+        return np.asarray(np.append(0, steps[::-1].cumsum())[passed])
+
+    def residuals(self, predictor: Floats) -> Floats:
+        centred = predictor - predictor.mean()
+        return np.asarray(self.event - np.exp(centred) * self.baseline_hazard(centred, self.time))
 
     def least_deviance(self) -> float:
         """Minus twice the log partial likelihood of a model that orders every sample."""

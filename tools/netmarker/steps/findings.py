@@ -69,6 +69,8 @@ class Findings:
         whole = next((each for each in self.steps if each.role == chain), None)
         settings = (whole.settings if whole else {}) | repeat.settings
         shared = sorted(settings.keys() & step.settings.keys() - _CHECKED_WITH_STUDY)
+        # Only the model depends on --top, whose default there is its own.
+        shared = [name for name in shared if name != "top" or step.role == model]
         differing = [name for name in shared if settings[name] != step.settings[name]]
         files = {model: ("features", "test_matrix", "test_samples"), "kde-pairs": ("pairs",)}.get(
             step.role, ()

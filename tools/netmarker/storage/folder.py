@@ -15,7 +15,7 @@ from netmarker.storage.migration import adopt_test_table
 from netmarker.storage.record import Header, digest, parse_record, stays_inside
 
 _STAGING = ".writing-"
-_REPORT = "diffnet-report.json"
+_REPORT, _PANELS = "diffnet-report.json", "panel-sizes.tsv"
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,9 @@ class OutputFolder:
         if self.force or not taken:
             return
         own = [record.files for record in self._records() if record.header.role in self.job.roles]
+        # A classifier and a Cox model may share a folder. Each one's record has this table too.
+        tables = [record.files.get(_PANELS) for record in self._records()]
+        own += [{_PANELS: each} for each in tables if each]
         if foreign := [name for name in taken if not self._written_by_job(name, own)]:
             raise FolderError(
                 f"--out {self.path}: this run would replace {listing(foreign)}, which it did not write there "

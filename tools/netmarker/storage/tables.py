@@ -17,7 +17,7 @@ from netmarker.study.readers import MISSING, read_table
 _NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 _ROWS_AT_ONCE_CELLS = 2**20
 _IDS = ("feature", "feature_a", "feature_b", "sample", "id", "set", "represented_by", "apart", "cohort")
-FEATURE_LISTS = ["neighbours", "partners", "leading", "members"]
+FEATURE_LISTS = ["neighbours", "partners", "leading", "members", "features"]
 
 
 def _cell(value: object) -> str:
@@ -58,7 +58,7 @@ def read_result_table(content: bytes) -> pd.DataFrame:
         na_values={name: ["NA"] for name in names if name not in _IDS},
         float_precision="round_trip",
     )
-    for name in table.columns.intersection([*FEATURE_LISTS, "features", "partner_deltas"]):
+    for name in table.columns.intersection([*FEATURE_LISTS, "partner_deltas"]):
         if table[name].astype(str).str.startswith("[").all():
             table[name] = table[name].map(json.loads)
     return table

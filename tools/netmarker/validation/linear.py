@@ -1,4 +1,4 @@
-"""An L1 logistic, linear or Cox model with its penalty chosen by cross-validation."""
+"""An elastic net logistic, linear or Cox model with its penalty chosen by cross-validation."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -16,12 +16,16 @@ from netmarker.validation.outcomes.base import Outcome
 
 @dataclass(frozen=True, eq=False)
 class LinearFit:
-    """Coefficients of the covariates and then the features, and each sample's out-of-fold score."""
+    """Coefficients of the covariates and then the features, and each sample's out-of-fold score.
+
+    ``penalties`` has the chosen one for each of the outcome's parts.
+    """
 
     intercept: float
     coefficients: Floats
     held_out: Floats
     curve: dict[str, Any] | None
+    penalties: tuple[float, ...]
     refitted: bool = False
     notes: tuple[str, ...] = ()
 
@@ -47,16 +51,20 @@ def fit_linear(features: Floats, outcome: Outcome, settings: Validation) -> Line
     """Fit the path with the cohort's covariates unpenalised, and keep the model that the rule picks."""
     x, free = np.hstack([outcome.cohort.covariates, features]), outcome.cohort.covariates.shape[1]
     folds = outcome.penalty_folds(settings)
-    validated = cross_validate(x, outcome.loss, folds, unpenalised=free)
+    validated = cross_validate(x, outcome.loss, folds, unpenalised=free, ridge=settings.ridge)
     path, index = validated.path, validated.best if settings.lambda_rule == "min" else validated.sparsest
-    curve = {
+    curve: dict[str, Any] = {
         "lambda": path.penalties,
         "deviance": validated.deviance,
         "standard_error": validated.standard_error,
         "chosen": path.penalties[index],
     }
     fit = LinearFit(
-        float(path.intercepts[index]), path.coefficients(index), validated.held_out[:, index], curve
+        float(path.intercepts[index]),
+        path.coefficients(index),
+        validated.held_out[:, index],
+        curve,
+        (curve["chosen"],),
     )
     if not fit.coefficients[free:].any():
         return replace(fit, notes=("Cross-validation selected no feature: none predicts the outcome.",))

@@ -61,13 +61,16 @@ class NewSamples(Cohort):
         truth = Truth(rows, time[sound][rows], event[sound][rows], self.subjects[rows], two_classes)
         return truth.within(self.batches[rows], self.corrected[rows])
 
-    def for_model(self, features: Collection[str]) -> "NewSamples":
-        """Leave out the samples whose prediction would rest on filled gaps or on one extreme value."""
+    def for_model(self, features: Collection[str], spare: int = 0) -> "NewSamples":
+        """Leave out the samples whose prediction would rest on filled gaps or on one extreme value.
+
+        A ``spare`` number of gaps is allowed however few the features are.
+        """
         used, ids = self.study.features.index.isin(features), self.study.samples.index
         reasons = self.reasons.copy()
         for row, column in np.argwhere(self.wild & used):
             reasons[ids[row]] = f"its '{self.study.features.index[column]}' is far outside the training range"
-        lacking = self.gaps[:, used].sum(axis=1) > len(features) / 2
+        lacking = self.gaps[:, used].sum(axis=1) > max(len(features) / 2, spare)
         reasons[ids[lacking]] = "it lacks over half of the model's features"
         kept = reasons[ids].isna().to_numpy()
         names = ("covariates", "subjects", "batches", "gaps", "wild", "corrected", "baseline")

@@ -1,132 +1,22 @@
-"""A signature: a linear model on a few features, fitted on one cohort and judged on another."""
+"""A signature: a linear model of features, fitted on one cohort and judged on another."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cache
 
-import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats
 from netmarker.errors import InputError, listing
 from netmarker.parallel import SERIAL, Workers
-from netmarker.settings import Validation
+from netmarker.settings import CANDIDATES, TOP, Clinic, Validation
 from netmarker.study.design import Contrast, FollowUp
-from netmarker.study.study import Study
 from netmarker.validation.cohorts import TrainAndTest
 from netmarker.validation.comparison import compare_rankings, random_sets, top_sets
-from netmarker.validation.linear import LinearFit, fit_linear
-from netmarker.validation.model import Model, Validated, linear_score
+from netmarker.validation.linear import LinearFit
+from netmarker.validation.linear_models import OneAgainstRest, Signature, fit_signature
+from netmarker.validation.model import Model, Panels, Validated
 from netmarker.validation.outcomes import outcome_of
-from netmarker.validation.outcomes.base import Outcome
-from netmarker.validation.outcomes.classes import Classes
-from netmarker.validation.outcomes.groups import Groups
-from netmarker.validation.outcomes.quantity import Quantity
-from netmarker.validation.outcomes.survival import Survival
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Signature(Model):
-    """A logistic, linear or Cox model. ``weights`` are for the covariates, then the standardised features."""
-
-    survival: bool
-    intercept: float
-    weights: Floats
-
-    @property
-    def outcome(self) -> type[Outcome]:
-        return Survival if self.survival else Quantity if self.intake.design.exposure else Groups
-
-    @property
-    def kind(self) -> str:
-        return self.outcome.model
-
-    def predict(self, standardised: Study, covariates: Floats, workers: Workers = SERIAL) -> Floats:
-        values = standardised.values_of(self.features)
-        return self.outcome.link(linear_score(self.intercept, self.weights, covariates, values))
-
-    @property
-    def reported_intercept(self) -> float:
-        scaling = self.intake.scaling
-        centre = pd.Series(scaling.mean / scaling.deviation, scaling.features)[list(self.features)]
-        return float(self.intercept - (self.weights[len(self.covariate_terms) :] * centre).sum())
-
-    def coefficients(self) -> pd.DataFrame:
-        """Each term's coefficient per unit of its prepared value, and for features per standard deviation."""
-        terms, scaling = self.covariate_terms, self.intake.scaling
-        deviation = scaling.deviation[pd.Index(scaling.features).get_indexer(self.features)]
-        per_deviation = self.weights[len(terms) :]
-        table = pd.DataFrame(
-            {
-                "feature": [*terms, *self.features],
-                "coefficient": np.append(self.weights[: len(terms)], per_deviation / deviation),
-                "coefficient_per_sd": np.append(np.full(len(terms), np.nan), per_deviation),
-                "kind": ["covariate"] * len(terms) + ["feature"] * len(self.features),
-            }
-        )
-        return table.sort_values("coefficient_per_sd", key=abs, ascending=False, kind="stable")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class OneAgainstRest(Model):
-    """A logistic model for each of the levels, with a row of ``weights`` as a `Signature` has."""
-
-    kind = Classes.model
-    intercepts: Floats
-    weights: Floats
-
-    @property
-    def outcome(self) -> type[Outcome]:
-        return Classes
-
-    def predict(self, standardised: Study, covariates: Floats, workers: Workers = SERIAL) -> Floats:
-        values, models = (
-            standardised.values_of(self.features),
-            zip(self.intercepts, self.weights, strict=True),
-        )
-        return Classes.link(np.column_stack([linear_score(*each, covariates, values) for each in models]))
-
-    def coefficients(self) -> pd.DataFrame:
-        """Each level's terms, and last its intercept."""
-        tables = []
-        for level, intercept, weights in zip(self.intake.levels, self.intercepts, self.weights, strict=True):
-            own = Signature(self.intake, self.features, 0.0, False, intercept, weights)
-            terms = own.coefficients().query("coefficient != 0")
-            last = pd.DataFrame(
-                {"feature": ["(intercept)"], "coefficient": own.reported_intercept, "kind": "intercept"}
-            )
-            tables.append(
-                pd.concat([terms, last] if len(terms) else [last])
-                .reindex(columns=terms.columns)
-                .assign(group=level)
-            )
-        return pd.concat(tables)
-
-
-def fit_signature(
-    outcome: Outcome, cohorts: TrainAndTest, features: list[str], settings: Validation
-) -> tuple[Model, LinearFit]:
-    """The model that the penalty selects among these features. It has no cut-off yet."""
-    features = sorted(features)
-    fits = [fit_linear(cohorts.train.values_of(features), part, settings) for part in outcome.parts]
-    fixed, free = np.hsplit(
-        np.array([fit.coefficients for fit in fits]), [outcome.cohort.covariates.shape[1]]
-    )
-    used, fit = free.any(axis=0), fits[0]
-    chosen, weights = tuple(features[i] for i in np.flatnonzero(used)), np.hstack([fixed, free[:, used]])
-    if not outcome.levels:
-        return Signature(
-            cohorts.intake, chosen, 0.0, isinstance(outcome, Survival), fit.intercept, weights[0]
-        ), fit
-    notes = [
-        f"{level} against the rest: {note}"
-        for level, each in zip(outcome.levels, fits, strict=True)
-        for note in each.notes
-    ]
-    held_out, refitted = (
-        np.column_stack([each.held_out for each in fits]),
-        all(each.refitted for each in fits),
-    )
-    model = OneAgainstRest(cohorts.intake, chosen, 0.0, np.array([each.intercept for each in fits]), weights)
-    return model, replace(fit, held_out=held_out, curve=None, refitted=refitted, notes=tuple(notes))
+from netmarker.validation.panels import PanelSearch
 
 
 def validate(
@@ -135,6 +25,7 @@ def validate(
     ranking: pd.DataFrame | None,
     settings: Validation,
     workers: Workers = SERIAL,
+    clinic: Clinic | None = None,
 ) -> Validated:
     """Fit a logistic model to a contrast, or a Cox model to a follow-up, and judge it on the test cohort.
 
@@ -143,6 +34,8 @@ def validate(
     ranking
         With one, the candidates are its top features among the usable ones, and the other rankings are
         tried beside it. Without, every usable feature is a candidate.
+    clinic
+        With it come the clinical metrics, the panels of each size, and the rivals' curves.
 
     Examples
     --------
@@ -158,30 +51,59 @@ def validate(
     >>> validate(groups, cohorts, None, Validation()).judged.figures["auc"] > 0.7
     True
     """
-    pool = cohorts.train.feature_ids
-    sets = (
-        {"activity": pool} if ranking is None else top_sets(ranking[ranking.feature.isin(pool)], settings.top)
-    )
-    if ranking is not None and not sets["activity"]:
-        raise InputError(
-            f"--ranking: none of its features ({listing(ranking.feature, 3)}) is a usable feature of this "
-            f"study ({listing(pool, 3)}). Give the ranking that was made from it."
-        )
+    pool = candidates = cohorts.train.feature_ids
+    if ranking is not None:
+        if (usable := ranking[ranking.feature.isin(pool)]).empty:
+            raise InputError(
+                f"--ranking: none of its features ({listing(ranking.feature, 3)}) is a usable feature of "
+                f"this study ({listing(pool, 3)}). Give the ranking that was made from it."
+            )
+        candidates = top_sets(usable, settings.top or CANDIDATES)["activity"]
     outcome = outcome_of(cohort)
-    model, fit = fit_signature(outcome, cohorts, sets["activity"], settings)
-    trained = outcome.training_predictions(model.predict(cohorts.train, cohort.covariates), fit.held_out)
-    model = replace(model, cutoff=outcome.cutoff(settings.cutoff, trained))
-    judged = model.evaluate(cohorts.test, outcome.training_rows(trained))
-    validated = Validated(model, fit, len(sets["activity"]), judged)
-    if ranking is None or cohorts.test is None or judged.figures is None:
+
+    @cache
+    def fit_on(features: frozenset[str]) -> tuple[Signature | OneAgainstRest, LinearFit]:
+        return fit_signature(outcome, cohorts, list(features), settings)
+
+    def settled(model: Model, held_out: Floats) -> tuple[Model, Floats]:
+        trained = outcome.training_predictions(model.predict(cohorts.train, cohort.covariates), held_out)
+        return model.settled(outcome, trained, settings.cutoff, clinic), trained
+
+    whole, fit = fit_on(frozenset(candidates))
+    # A list of the user's own may owe something to the outcomes, which the folds cannot undo.
+    own_list = ranking is not None and "de_rank" not in ranking and len(candidates) < len(pool)
+    search, (model, trained) = None, settled(whole, fit.held_out)
+    if clinic or settings.panel:
+        search = PanelSearch(outcome, cohorts, settings, whole, candidates)
+        search.cross_validate(fit.penalties, candidates if own_list else pool, workers)
+    if search and settings.panel and settings.panel < len(whole.features):
+        small, held_out = search.model(settings.panel), search.held_out[settings.panel]
+        if settings.refit:
+            small, fit = fit_on(frozenset(small.features))
+        model, trained = settled(small, held_out)
+    judged = model.evaluate(cohorts.test, outcome.training_rows(trained), clinic=clinic)
+    validated = Validated(model, fit, len(candidates), judged)
+    new = cohorts.test.for_model(model.features) if cohorts.test and judged.figures else None
+    if search and clinic:
+        table, size = search.table(new, honest=not own_list)
+        best = None if size is None else settled(search.model(size), search.held_out[size])[0]
+        validated = replace(validated, panels=Panels(table, size, best))
+    if new is None:
         return validated
-    new = cohorts.test.for_model(model.features)
+    truth, curves = outcome.known(new, cohorts.intake.design)[1], {}
 
     def score(features: list[str]) -> Floats:
-        return fit_signature(outcome, cohorts, features, settings)[0].predict(new.study, new.covariates)
+        return fit_on(frozenset(features))[0].predict(new.study, new.covariates)
 
-    rivals = [*sets.items(), *random_sets(pool, validated.candidates, settings)]
-    table, differences = compare_rankings(
-        rivals, score, outcome.known(new, cohorts.intake.design)[1], workers
-    )
-    return replace(validated, comparison=table, differences=differences)
+    sets = {} if ranking is None else top_sets(usable, settings.panel or settings.top or TOP)
+    if sets:
+        rivals = [*sets.items(), *random_sets(pool, len(sets["activity"]), settings)]
+        table, differences = compare_rankings(rivals, score, truth, workers)
+        validated = replace(validated, comparison=table, differences=differences)
+    drawn = set() if settings.panel else {frozenset(candidates)}
+    for name, features in ({"covariates": list[str](), **sets} if cohort.coding else sets).items():
+        if clinic and frozenset(features) not in drawn:
+            drawn.add(frozenset(features))
+            rival, own = fit_on(frozenset(features))
+            curves[name] = outcome.curves(truth, score(features), settled(rival, own.held_out)[0].cutoff)
+    return replace(validated, curves={name: own for name, own in curves.items() if own})

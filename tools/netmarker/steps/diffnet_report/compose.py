@@ -83,6 +83,7 @@ def _section(name: str, parts: list[Part], draft: Draft) -> Section:
         _TITLES.get(name, name.replace("-", " ").capitalize()),
         notes=[note for part in parts for note in part.notes],
         charts=[chart(plot) for part in parts for plot in part.plots],
+        formulas={title: lines for part in parts for title, lines in part.formulas.items()},
         explorer=next((part.explorer for part in parts if part.explorer), None),
         tables=[with_labels(table, draft.names.full) for table in tables] if draft.names.labelled else tables,
     )

@@ -78,10 +78,17 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
         f"In each split, a logistic model with an L1 penalty ({lasso}){ridge} was fitted to the pairs' log "
         f"density ratios in the half that had not made the densities, {penalty_choice(result)}.",
         f"A pair's weight is the number of splits that selected it ({paper}), and pairs of weight "
-        f"{result.min_weight} or more out of {result.splits} are edges. Predictions are the mean of the "
-        "splits' probabilities.",
+        f"{result.min_weight} or more out of {result.splits} are edges. The splits' probabilities were "
+        "averaged.",
     ]
-    show_model(result, draft, [], fitting)
+    if size := result.settings.get("panel"):
+        fitting.append(f"For prediction, the models were fitted again on a panel of at most {size} features.")
+    if result.single_features is not None:
+        fitting.append(
+            f"To these log odds were added those of an elastic net ({draft.cite(references.ELASTIC_NET)}) on "
+            "single features, less those of a model without features."
+        )
+    show_model(result, draft, result.single_sentences, fitting)
 
 
 def _graph(result: EnsembleResult) -> Graph:

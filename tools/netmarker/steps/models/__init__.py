@@ -3,14 +3,23 @@
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from msgspec import Struct, field
 
 from netmarker.errors import counted
 from netmarker.rules import LABELS
-from netmarker.steps.models.metrics import ClassMetrics, MulticlassMetrics, QuantityMetrics, SurvivalMetrics
+from netmarker.steps.models.metrics import (
+    ClassMetrics,
+    MulticlassMetrics,
+    Numbers,
+    QuantityMetrics,
+    SurvivalMetrics,
+    span,
+)
 from netmarker.steps.result import Content, Result, StudySize, TableFile
 from netmarker.storage.archive import pack
 from netmarker.storage.record import Provenance
+from netmarker.validation.absolute_risk import absolute_risk
 from netmarker.validation.concordance import metric_name
 from netmarker.validation.model import Model
 from netmarker.validation.outcomes.base import Evaluation, Outcome
@@ -19,6 +28,8 @@ from netmarker.validation.outcomes.groups import Groups
 from netmarker.validation.outcomes.quantity import Quantity
 from netmarker.validation.outcomes.survival import Survival
 
+MOST_SHOWN = 50
+"""A formula of more features is only in its own file."""
 NO_METRIC = (
     "No performance is measured, as that needs samples of known outcome that took no part in the fit: "
     "give --test-matrix and --test-samples, or run the whole of INDEED or JDINAC with --cv 5."
@@ -49,12 +60,27 @@ class PenaltyCurve(Struct):
     chosen: float
 
 
+class SmallestPanel(Struct):
+    """The least ``size`` within a standard error of the best. There is none if no size beat chance."""
+
+    size: int | None
+    features: list[str]
+    formula: list[str]
+    sizes: dict[str, list[Any]]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """panel-sizes.tsv"""
+        return pd.DataFrame(self.sizes)
+
+
 class ModelResult(Result, kw_only=True):
     """A saved model that was applied has no ``study``. ``obstacle`` says why ``test`` is absent."""
 
     outcome: ClassVar[type[Outcome]]
     model_name: ClassVar[str]
     model_file: ClassVar[str]
+    formula_file: ClassVar[str] = "formula.txt"
     terms: ClassVar[TableFile]
     predictions: ClassVar[TableFile]
     rankings: ClassVar[TableFile]
@@ -69,6 +95,9 @@ class ModelResult(Result, kw_only=True):
     refitted: bool | None = None
     rivals: list[Rival] | None = field(default=None, name="comparison")
     lambda_cv: PenaltyCurve | None = None
+    formula: list[str] | None = None
+    panel: SmallestPanel | None = None
+    rival_curves: dict[str, dict[str, dict[str, Numbers]]] | None = None
 
     @classmethod
     def of(
@@ -89,7 +118,12 @@ class ModelResult(Result, kw_only=True):
             obstacle=judged.obstacle,
             **cls.outcome_keys(model, terms) | keys,
         )
-        content = {cls.terms.name: terms, cls.predictions.name: judged.table, **content}
+        content = {
+            cls.terms.name: terms,
+            cls.predictions.name: judged.table,
+            **cls.more_tables(model, judged),
+            **content,
+        }
         if not applied:
             # A model owes nothing to the test cohort's outcomes, so neither do its bytes.
             content[cls.model_file] = lambda: pack(cls.executable, Provenance(provenance.settings), model)
@@ -101,6 +135,10 @@ class ModelResult(Result, kw_only=True):
         """The keys that only this outcome's models have. It may add columns to ``terms``."""
         raise NotImplementedError
 
+    @classmethod
+    def more_tables(cls, model: Model, judged: Evaluation) -> dict[str, pd.DataFrame]:
+        return {}
+
     @property
     def fit_sentences(self) -> list[str]:
         if self.study is None:
@@ -109,7 +147,24 @@ class ModelResult(Result, kw_only=True):
         terms = "products of two features" if self.model == "products" else "features"
         refit = ", and was refitted without the penalty" if self.refitted else ""
         kept = f"{self.selected_count:,} of {self.candidates:,} {terms}"
-        return [f"The L1 {self.model_name} model kept {kept}{refit}."]
+        limit = f", with a limit of {size:,}" if (size := self.settings.get("panel")) else ""
+        return [f"The {self.model_name} model kept {kept}{limit}{refit}."]
+
+    @property
+    def panel_sentences(self) -> list[str]:
+        if self.panel is None:
+            return []
+        if self.panel.size is None:
+            return ["In the training cohort, no panel of features clearly did better than chance."]
+        if not self.panel.size:
+            return ["In the training cohort, the covariates alone did about as well as any panel."]
+        row = self.panel.table.set_index("size").loc[self.panel.size]
+        metric, size = row.index[0], counted(len(self.panel.features), "feature")
+        value = self.test and f"{metric_name(metric)} {row[metric]:.2f} ({span([row.low, row.high])})"
+        return [
+            f"The smallest panel within a standard error of the best, in the training cohort, has {size}."
+            + (f" In the test cohort it has {value}." if self.test else "")
+        ]
 
     def performance(self, *, in_folds: bool = False) -> list[str]:
         if self.test:
@@ -132,25 +187,47 @@ class ModelResult(Result, kw_only=True):
         ]
         wins = sum(rival.verdict == "better" for rival in self.rivals)
         extent = "all" if wins == len(self.rivals) else "only some" if wins else "none"
-        return [f"The network ranking beat {extent} of the others. It {'; '.join(clauses)}."]
+        own = self.rankings.iloc[0]
+        return [
+            f"The network ranking beat {extent} of the others. With its top {len(own.features):,} "
+            f"({metric_name(metric)} {own[metric]:.2f}), it {'; '.join(clauses)}."
+        ]
 
     def summary(self) -> list[str]:
         study = [self.study.sentence] if self.study else []
-        return [*study, *self.fit_sentences, *self.performance(), *self.comparison]
+        return [*study, *self.fit_sentences, *self.performance(), *self.panel_sentences, *self.comparison]
 
 
 class CoxResult(ModelResult, kw_only=True):
     executable, roles = "survival-eval", ("cox-model", "saved-cox-model")
     outcome, model_name, model_file = Survival, "Cox", "cox-model.npz"
     terms, predictions = TableFile("cox.tsv"), TableFile("risk.tsv")
-    rankings = TableFile("survival-comparison.tsv")
+    rankings, absolute_risks = TableFile("survival-comparison.tsv"), TableFile("absolute-risk.tsv")
+    formula_file = "cox-formula.txt"
     test: SurvivalMetrics | None = None
+    horizon: float | None = None
+    time_unit: str | None = None
 
     @classmethod
     def outcome_keys(cls, model: Model, terms: Any) -> dict[str, Any]:
         with np.errstate(over="ignore"):
             terms.insert(2, "hazard_ratio", np.exp(terms.coefficient))
-        return {}
+        return {"horizon": model.facts.horizon, "time_unit": model.facts.time_unit} if model.facts else {}
+
+    @classmethod
+    def more_tables(cls, model: Model, judged: Evaluation) -> dict[str, pd.DataFrame]:
+        if (facts := model.facts) is None:
+            return {}
+        risks = absolute_risk(judged.table.risk_score.to_numpy(), facts)
+        return {
+            cls.absolute_risks.name: judged.table[["sample", "cohort"]].assign(
+                horizon=facts.horizon, absolute_risk=risks
+            )
+        }
+
+    @property
+    def when(self) -> str:
+        return f"{self.horizon:g} {self.time_unit}" if self.time_unit else f"time {self.horizon:g}"
 
 
 class _L1Result(ModelResult, kw_only=True):

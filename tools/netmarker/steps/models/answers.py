@@ -17,7 +17,7 @@ def answer_prediction(
     folds, shuffled = findings.repeat(result, CrossValidation), findings.repeat(result, Randomisation)
     lines = [*lines, *result.performance(in_folds=bool(folds))]
     lines += [line for repeat in (folds, shuffled) if repeat for line in repeat.findings]
-    which = title[0].lower() + title[1:] if title[1].islower() else title
+    which = title[0].lower() + title[1:] if title[1].islower() and not title.startswith("Cox") else title
     adjusted = bool(result.used(Design).covariates)
     question = f"Does the {which} predict in independent samples?"
     if adjusted:

@@ -16,6 +16,7 @@ from netmarker.steps.models import PenaltyCurve, Rival
 from netmarker.steps.models.metrics import (
     ClassMetrics,
     MulticlassMetrics,
+    Numbers,
     QuantityMetrics,
     SurvivalMetrics,
     span,
@@ -23,15 +24,29 @@ from netmarker.steps.models.metrics import (
 from netmarker.study.design import HIGH_RISK, LOW_RISK
 from netmarker.validation.concordance import metric_name
 
-_RISK_GROUPS = {HIGH_RISK: ("High risk", CASE, "-"), LOW_RISK: ("Low risk", CONTROL, "--")}
+_RISK_GROUPS = {HIGH_RISK: ("High score", CASE, "-"), LOW_RISK: ("Low score", CONTROL, "--")}
+SCORE_GROUPS = {group: name.lower() for group, (name, *_) in _RISK_GROUPS.items()}
+"""The report's names for them, since --horizon makes groups of high and low risk by outcome."""
+_RIVALS = {name: f"Top by {label}" for name, label in LABELS.items()}
+_RIVALS |= {"covariates": "Covariates alone", "single": "Single features alone"}
+Curves = dict[str, dict[str, dict[str, Numbers]]]
 
 
 def metric_heading(metric: str) -> str:
     return metric_name(metric)[0].upper() + metric_name(metric)[1:]
 
 
-def roc_curves(test: ClassMetrics, cutoff: float) -> tuple[Figure, str]:
-    figure, (left, right) = panels(6.4, 3.2, 2)
+def time_label(unit: str | None) -> str:
+    return f"Time ({shortened(unit)})" if unit else "Time"
+
+
+def roc_curves(test: ClassMetrics, cutoff: float, rivals: Curves) -> tuple[Figure, str]:
+    figure, (left, right) = panels(6.4, 3.2 + 0.3 * bool(rivals), 2)
+    key = [(stroke(CONTROL), "The model")]
+    for (name, own), colour in zip(rivals.items(), GROUPS[2:], strict=False):
+        left.plot(*(np.array(each, dtype=float) for each in own["roc"].values()), color=colour, lw=0.8)
+        key.append((stroke(colour, width=0.8), _RIVALS[name]))
+    key_below(figure, key if rivals else [])
     left.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8)
     left.plot(test.roc["false_positive_rate"], test.roc["true_positive_rate"], color=CONTROL)
     left.plot(1 - test.specificity, test.sensitivity, "o", color=CASE, ms=5)
@@ -99,7 +114,7 @@ def predicted_values(test: QuantityMetrics, samples: pd.DataFrame, exposure: str
     return figure, f"The {test.samples:,} test samples. A perfect prediction would lie on the dashed line."
 
 
-def kaplan_meier(test: SurvivalMetrics) -> tuple[Figure, str]:
+def kaplan_meier(test: SurvivalMetrics, unit: str | None, rivals: Curves) -> tuple[Figure, str]:
     curves = {
         group: {name: np.array(values, dtype=float) for name, values in curve.items()}
         for group, curve in test.kaplan_meier.items()
@@ -117,14 +132,20 @@ def kaplan_meier(test: SurvivalMetrics) -> tuple[Figure, str]:
             ticks, np.append(curve["at_risk"], 0)[np.searchsorted(time, ticks)], strict=True
         ):
             below.text(tick, row, f"{count:,.0f}", ha="center", va="center", size=7.5)
-    title = "Every patient is in one risk group"
+    key = [(stroke(*_RISK_GROUPS[group][1:]), _RISK_GROUPS[group][0]) for group in curves]
+    for (name, own), colour in zip(rivals.items(), GROUPS[2:], strict=False):
+        for group, line in own.items():
+            steps = (np.array(line[each], dtype=float) for each in ("time", "survival"))
+            axes.step(*steps, where="post", color=colour, ls=_RISK_GROUPS[group][2], lw=0.6, zorder=1)
+        key.append((stroke(colour, width=0.6), _RIVALS[name]))
+    title = "Every patient is on one side of the median score"
     if test.logrank_p is not None:
         title = f"Log-rank p = {test.logrank_p:.2g}"
     if test.hazard_ratio is not None:
         title += f"; hazard ratio {test.hazard_ratio:.2f} ({span(test.hazard_ratio_interval)})"
     axes.set(
         title=title,
-        xlabel="Time",
+        xlabel=time_label(unit),
         ylabel="Share with no event",
         ylim=(0, 1.03),
         xlim=(-0.04 * end, 1.03 * end),
@@ -136,10 +157,12 @@ def kaplan_meier(test: SurvivalMetrics) -> tuple[Figure, str]:
     below.set_ylim(len(curves) - 0.5, -0.5)
     below.tick_params(left=False, bottom=False, labelbottom=False)
     below.spines[:].set_visible(False)
-    key_below(figure, [(stroke(*_RISK_GROUPS[group][1:]), _RISK_GROUPS[group][0]) for group in curves])
+    key_below(figure, key)
     return figure, (
         "Kaplan-Meier curves of the test patients, divided at the training cohort's median risk score. Bands "
-        "are 95% intervals and ticks mark censoring. Time is in the sample sheet's unit."
+        "are 95% intervals and ticks mark censoring."
+        + " Thin lines are the same division by rival models." * bool(rivals)
+        + " Time is in the sample sheet's unit, which --time-unit can name." * (not unit)
     )
 
 

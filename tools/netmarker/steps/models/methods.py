@@ -7,6 +7,10 @@ from netmarker.settings import FOLDS, Design, Validation
 from netmarker.steps.draft import Draft
 from netmarker.steps.models import ClassifierResult, CoxResult, ModelResult, MulticlassResult, QuantityResult
 
+_PANELS = (
+    "Panels were made by forward selection and least squares on that model's scores ({}), and were compared "
+    "in cross-validation, with the features chosen anew in each fold."
+)
 _EACH_GROUP = (
     "Each group had a model against the rest, and a sample's probabilities were scaled to add up to 1."
 )
@@ -28,9 +32,19 @@ def fitting(result: ModelResult, draft: Draft) -> list[str]:
         terms = f"{result.candidates:,} products of two features"
     elif "ranking" in result.inputs:
         terms = f"the ranking's top {terms}"
+    # Version 0.1.0 had neither a ridge nor a limit.
+    ridge, clip, panel = (result.settings.get(name) for name in ("ridge", "clip", "panel"))
+    kind = f"An L1-penalised {result.model_name} model"
+    if ridge:
+        kind, work = (
+            f"An elastic net {result.model_name} model with α = {1 - ridge:.2g}",
+            references.ELASTIC_NET,
+        )
     return [
-        f"An L1-penalised {result.model_name} model ({draft.cite(work)}) was fitted to {terms}, "
-        f"{penalty_choice(result)}.",
+        f"{kind} ({draft.cite(work)}) was fitted to {terms}, {penalty_choice(result)}.",
+        *([f"Values were limited to {clip:g} standard deviations from the mean."] if clip else []),
+        *([_PANELS.format(draft.cite(references.PRECONDITIONING))] if result.panel else []),
+        *([f"The final model was the panel of at most {panel} features."] if panel else []),
         *([_EACH_GROUP] if isinstance(result, MulticlassResult) else []),
         *(["The selected terms were then refitted without the penalty."] if result.refitted else []),
     ]
@@ -62,6 +76,12 @@ def judging(result: ModelResult, draft: Draft) -> list[str]:
         sentences.append("Test samples were compared within batches.")
     if result.test.added:
         sentences.append("What the features add is its lead over a model on the covariates alone.")
+    if getattr(result.test, "clinical", None):
+        weights = ", with weights for censoring" if isinstance(result, CoxResult) else ""
+        sentences.append(
+            f"Calibration was judged by its slope and by the Brier score{weights}, and usefulness by a "
+            f"decision curve ({draft.cite(references.DECISION_CURVE)})."
+        )
     if result.rivals:
         words = {name: f"the top features by {rule.methods}" for name, rule in RANKINGS.items()}
         words["random"] = f"{counted(settings.random_sets, 'random set')} of the same size"

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from netmarker.errors import counted
+from netmarker.steps.models.clinical import Clinical
 from netmarker.validation.concordance import MIN_TO_COMPARE, metric_name
 
 Numbers = list[int | float | None]
@@ -36,14 +37,22 @@ class Headline:
         return f"{metric_name(self.metric)} {self.value:.2f}"
 
     def added_sentences(self, opening: str) -> list[str]:
-        if self.added is None:
-            return []
-        alone = f"{opening} the covariates alone reach {metric_name(self.metric)} {self.baseline:.2f}"
-        if (self.added.low, self.added.high) == (-1, 1):
-            return [f"{alone}, and there are too few samples to tell whether the features add to that."]
-        doubt = "" if self.added.low > 0 else " There is no evidence that they improve the prediction."
-        bounds = span([self.added.low, self.added.high])
-        return [f"{alone}, and the features add {self.added.estimate:.2f} (95% interval {bounds}).{doubt}"]
+        alone = f"{opening} the covariates alone reach {metric_name(self.metric)}"
+        return _added(alone, self.baseline, "the features", self.added)
+
+
+def pairs_sentences(opening: str, single: float | None, added: Lead | None) -> list[str]:
+    return _added(f"{opening} single features alone reach AUC", single, "the pairs", added)
+
+
+def _added(alone: str, value: float | None, what: str, added: Lead | None) -> list[str]:
+    if added is None:
+        return []
+    if (added.low, added.high) == (-1, 1):
+        return [f"{alone} {value:.2f}, and there are too few samples to tell whether {what} add to that."]
+    doubt = "" if added.low > 0 else " There is no evidence that they improve the prediction."
+    bounds = span([added.low, added.high])
+    return [f"{alone} {value:.2f}, and {what} add {added.estimate:.2f} (95% interval {bounds}).{doubt}"]
 
 
 def _caution(bounds: Numbers, rarer: int, what: str, swapped: str) -> str:
@@ -67,6 +76,7 @@ class ClassMetrics(Struct, omit_defaults=True):
     precision_recall: dict[str, list[float]]
     baseline: float | None = None
     added: Lead | None = None
+    clinical: Clinical | None = None
 
     @property
     def headline(self) -> Headline:
@@ -95,6 +105,7 @@ class SurvivalMetrics(Struct, omit_defaults=True):
     kaplan_meier: dict[str, dict[str, Numbers]]
     baseline: float | None = None
     added: Lead | None = None
+    clinical: Clinical | None = None
 
     @property
     def headline(self) -> Headline:
@@ -108,14 +119,17 @@ class SurvivalMetrics(Struct, omit_defaults=True):
             *self.headline.added_sentences("Test cohort:"),
         ]
         if len(self.kaplan_meier) < 2:
-            return [*lines, "Every test patient falls in one risk group, so the groups cannot be compared."]
+            return [
+                *lines,
+                "Every test patient is on one side of the median score, so no groups can be compared.",
+            ]
         if self.events < MIN_TO_COMPARE or self.logrank_p is None:
-            return [*lines, f"With fewer than {MIN_TO_COMPARE} events, the risk groups are not compared."]
+            return [*lines, f"With fewer than {MIN_TO_COMPARE} events, high and low scores are not compared."]
         ratio = "no finite hazard ratio, as the groups' events do not overlap"
         if self.hazard_ratio is not None:
             ratio = f"hazard ratio {self.hazard_ratio:.2f} (95% interval {span(self.hazard_ratio_interval)})"
         covariates = ", covariates included" if self.added else ""
-        lines.append(f"High against low risk{covariates}: {ratio}, log-rank p = {self.logrank_p:.2g}.")
+        lines.append(f"High against low scores{covariates}: {ratio}, log-rank p = {self.logrank_p:.2g}.")
         if self.proportional_hazards_p is not None and self.proportional_hazards_p < 0.05:
             lines.append(
                 f"The hazards are not proportional (p = {self.proportional_hazards_p:.2g}): the risk score's "

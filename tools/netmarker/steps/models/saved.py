@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from netmarker.errors import InputError
 from netmarker.jdinac.classifier import DensityClassifier, ProductClassifier
-from netmarker.settings import Design, Layout, Recipe
+from netmarker.settings import Clinic, Design, Layout, Recipe
 from netmarker.steps.call import Call
 from netmarker.steps.inputs import read_cohort
 from netmarker.steps.models import RESULT_OF, ModelResult
@@ -13,9 +13,9 @@ from netmarker.storage.record import Provenance
 from netmarker.study.aggregate import with_zeros
 from netmarker.study.columns import column
 from netmarker.study.normaliser import unlogged_kind
+from netmarker.validation.linear_models import OneAgainstRest, Signature
 from netmarker.validation.model import Model
 from netmarker.validation.preprocessor import Preprocessor
-from netmarker.validation.signature import OneAgainstRest, Signature
 
 _RENAMEABLE = ("group", "pair", "batch", "time", "event", "event_level", "exposure")
 
@@ -52,11 +52,18 @@ def apply_model(call: Call) -> ModelResult:
         notes.append(
             "Standardised the new samples on their own, as the model was fitted with --test-scale cohort."
         )
+    clinic = call.settings(Clinic)
+    if clinic.time_unit and model.facts:
+        model = replace(model, facts=replace(model.facts, time_unit=clinic.time_unit))
     new = model.intake.admit(raw, model.features, test_scale)
-    options = {"test_scale": test_scale, "absent_as_zero": bool(call["absent_as_zero"])}
+    options = {
+        "test_scale": test_scale,
+        "absent_as_zero": bool(call["absent_as_zero"]),
+        "prevalence": clinic.prevalence,
+    }
     provenance = Provenance({}, digests, (*notes, *new.notes))
     provenance = provenance.using(design, scale.recipe, call.settings(Layout), options, model=call["model"])
-    return RESULT_OF[model.outcome].of(model, model.evaluate(new, workers=call.workers), provenance, {})
+    return RESULT_OF[model.outcome].of(model, model.evaluate(new, None, call.workers, clinic), provenance, {})
 
 
 def _renamed(call: Call, intake: Preprocessor) -> dict[str, str]:

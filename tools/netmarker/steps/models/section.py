@@ -13,12 +13,15 @@ from netmarker.steps.models import (
     methods,
 )
 from netmarker.steps.models.answers import answer_prediction, answer_rivals
+from netmarker.steps.models.clinical_section import show_clinical
+from netmarker.steps.models.panel_section import show_panels
 
 _TERMS = {"group": "Group", "feature": "Term", "coefficient": "Coefficient", "coefficient_per_sd": "Per SD"}
 _TERMS |= {"hazard_ratio": "Hazard ratio", "kind": "Kind"}
 _SAMPLES = {"sample": "Sample", "time": "Time", "event": "Event", "risk_score": "Risk score"}
 _SAMPLES |= {
-    "risk_group": "Risk group",
+    "risk_group": "Score group",
+    "absolute_risk": "Risk by the horizon",
     "group": "True group",
     "exposure": "Measured",
     "probability": "Probability",
@@ -61,10 +64,27 @@ def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: lis
     if isinstance(result, ClassifierResult) and (test := result.test):
         sizes = f"{test.cases:,} {result.case}, {test.controls:,} {result.control}"
         draft.cohorts.append(("Test samples", f"{test.cases + test.controls:,} ({sizes})"))
-        part.plot(f"{name}-roc", f"{title} on the test cohort", figures.roc_curves, test, result.cutoff)
+        part.plot(
+            f"{name}-roc",
+            f"{title} on the test cohort",
+            figures.roc_curves,
+            test,
+            result.cutoff,
+            result.rival_curves or {},
+        )
     if isinstance(result, CoxResult) and (fates := result.test):
         draft.cohorts.append(("Test patients", f"{fates.patients:,} ({counted(fates.events, 'event')})"))
-        part.plot(f"{name}-survival", f"{title} on the test cohort", figures.kaplan_meier, fates)
+        part.plot(
+            f"{name}-survival",
+            f"{title} on the test cohort",
+            figures.kaplan_meier,
+            fates,
+            result.time_unit,
+            result.rival_curves or {},
+        )
+    if isinstance(result, ClassifierResult | CoxResult) and result.test and result.test.clinical:
+        show_clinical(result, result.test.clinical, name, title, part)
+    show_panels(result, name, title, draft, part)
     if result.rivals:
         against = "The activity score against simpler rankings"
         part.plot(f"{name}-rankings", against, figures.ranking_comparison, result.rankings, result.rivals)
@@ -87,6 +107,10 @@ def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: lis
     if result.study and "feature_a" not in terms:
         terms = draft.with_shares(terms, "selected_share")
     part.table(f"{name}-terms", f"{title}: terms", caption, terms, _TERMS | SHARE)
+    if "risk_group" in samples:
+        samples = samples.assign(risk_group=samples.risk_group.map(figures.SCORE_GROUPS))
+    if isinstance(result, CoxResult) and result.absolute_risks is not None:
+        samples = samples.assign(absolute_risk=result.absolute_risks.absolute_risk)
     reason = {"reason": "Why no prediction"} if "reason" in samples and samples.reason.notna().any() else {}
     part.table(
         f"{name}-test",

@@ -9,14 +9,14 @@ from netmarker.errors import counted
 from netmarker.jdinac.network import least_weight
 from netmarker.rules import LABELS
 from netmarker.settings import Kernel, Repeats, Verdict
-from netmarker.steps.models.metrics import Headline, Lead, Numbers, span
+from netmarker.steps.models.metrics import Headline, Lead, Numbers, pairs_sentences, span
 from netmarker.steps.result import Result, TableFile
 from netmarker.validation.concordance import metric_name
 
 Scores = dict[str, int | float]
 """One run's metrics by name. The first is ``auc`` or ``concordance``, and a rival ranking's has its name.
 
-With covariates, ``baseline`` is that of the covariates alone.
+With covariates, ``baseline`` is that of the covariates alone. In JDINAC, ``single`` is that without pairs.
 """
 
 
@@ -49,6 +49,7 @@ class CrossValidation(RepeatResult):
     concordance_interval: Numbers | None = None
     added: Lead | None = None
     held_out: list[str] | None = None
+    pairs_added: Lead | None = None
 
     @property
     def mean(self) -> Scores:
@@ -66,25 +67,27 @@ class CrossValidation(RepeatResult):
     def findings(self) -> list[str]:
         headline, values = self.headline, [fold[self.metric] for fold in self.folds]
         interval = f"95% interval {span(headline.bounds)}; " if headline.bounds else ""
+        added = headline.added_sentences(opening := "In cross-validation,")
+        added += pairs_sentences(opening, self.mean.get("single"), self.pairs_added)
         if self.held_out:
             each = ", ".join(f"{name} {value:.2f}" for name, value in zip(self.held_out, values, strict=True))
             return [
                 f"With the whole chain repeated without each {self.used(Repeats).cv_by} in turn, the mean "
                 f"{metric_name(self.metric)} on the one left out is {headline.value:.2f} ({interval}{each}).",
-                *headline.added_sentences("In cross-validation,"),
+                *added,
             ]
         return [
             f"With the whole chain repeated inside each of {len(values)} folds, the mean "
             f"{metric_name(self.metric)} on the held-out samples is {headline.value:.2f} ({interval}folds "
             f"{min(values):.2f} to {max(values):.2f}).",
-            *headline.added_sentences("In cross-validation,"),
+            *added,
         ]
 
     @property
     def comparison(self) -> list[str]:
         mean = self.mean
         rivals = ", ".join(f"{label} {mean[key]:.2f}" for key, label in LABELS.items() if key in mean)
-        return [f"In the same folds, features chosen by other means reach: {rivals}."] if rivals else []
+        return [f"In the same folds, the top features of each ranking reach: {rivals}."] if rivals else []
 
     def summary(self) -> list[str]:
         return [*self.findings, *self.comparison]

@@ -81,8 +81,9 @@ def _ranks(result: Stability, draft: Draft) -> tuple[Figure, str]:
 
 
 def _folds(result: CrossValidation) -> tuple[Figure, str]:
-    rows = {result.metric: "Activity score" if result.chain == "indeed" else result.method}
+    rows = {result.metric: "The model"}
     rows |= {key: label.capitalize() for key, label in LABELS.items() if key in result.mean}
+    rows |= {"single": "Single features alone"} if "single" in result.mean else {}
     figure, (axes,) = panels(4.6, 0.9 + 0.35 * len(rows))
     for row, key in enumerate(rows):
         strip(axes, row, [fold[key] for fold in result.folds], CONTROL if row else CASE)

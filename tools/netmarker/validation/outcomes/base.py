@@ -11,13 +11,14 @@ import pandas as pd
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import listing
 from netmarker.parallel import stream
-from netmarker.settings import FOLDS, Design, Validation
+from netmarker.settings import FOLDS, Clinic, Design, Validation
 from netmarker.solvers.l1 import Loss
 from netmarker.solvers.newton import Likelihood
 from netmarker.study.design import Contrast, FollowUp
 from netmarker.study.folds import assign_folds
 from netmarker.study.relabel import Labels
 from netmarker.study.study import Study
+from netmarker.validation.clinical import TrainingFacts
 from netmarker.validation.concordance import Truth, added_value
 from netmarker.validation.preprocessor import NewSamples
 
@@ -105,6 +106,27 @@ class Outcome(ABC):
     def obstacle(truth: Truth) -> str:
         """Why these outcomes have no comparable pair."""
 
+    def facts(self, predictions: Floats, design: Design, settings: Clinic) -> TrainingFacts | None:
+        """What clinical use needs to know of the training samples, given their predictions."""
+        return None
+
+    @staticmethod
+    def clinical(
+        truth: Truth,
+        predictions: Floats,
+        covariates: Floats,
+        cutoff: float,
+        facts: TrainingFacts | None,
+        prevalence: float | None,
+    ) -> dict[str, Any] | None:
+        """The metrics of calibration and of use in decisions, if this outcome has them."""
+        return None
+
+    @staticmethod
+    def curves(truth: Truth, predictions: Floats, cutoff: float) -> dict[str, dict[str, Floats]]:
+        """A rival model's lines for the figure of the test cohort."""
+        return {}
+
     @property
     def parts(self) -> Sequence["Outcome"]:
         """The outcomes that each get a linear model."""
@@ -138,6 +160,11 @@ class Outcome(ABC):
         return self.folds(
             None if settings.leave_one_out else self.fold_count(settings), settings.seed, "--folds"
         )
+
+    def truth_in_folds(self, folds: Ints) -> Truth:
+        """For scores from different folds' models, which are compared only within a fold and a batch."""
+        by_batch = self.truth.in_strata(folds + len(folds) * self.cohort.batches)
+        return by_batch if by_batch.comparable else self.truth.in_strata(folds)
 
     def training_rows(self, predictions: Floats) -> pd.DataFrame:
         ids = self.cohort.study.sample_ids

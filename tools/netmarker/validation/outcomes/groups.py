@@ -9,12 +9,13 @@ from scipy.special import expit
 
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError, counted
-from netmarker.settings import Design
+from netmarker.settings import Clinic, Design
 from netmarker.solvers.l1 import Logistic
 from netmarker.solvers.newton import logistic_likelihood
 from netmarker.study.columns import level_counts, place
 from netmarker.study.design import Contrast, contrast, group_labels
 from netmarker.study.study import Study
+from netmarker.validation.clinical import TrainingFacts, class_report
 from netmarker.validation.concordance import Truth, concordance
 from netmarker.validation.outcomes.base import Outcome, subject_count
 from netmarker.validation.preprocessor import NewSamples
@@ -93,6 +94,28 @@ class Groups(Outcome):
             "roc": {"false_positive_rate": false_rate, "true_positive_rate": true_rate},
             "precision_recall": {"recall": recall, "precision": precision},
         }
+
+    def facts(self, predictions: Floats, design: Design, settings: Clinic) -> TrainingFacts:
+        cutoff = np.quantile(predictions[~self.marked], settings.specificity, method="weibull")
+        return TrainingFacts(float(self.marked.mean()), settings.specificity, float(cutoff))
+
+    @staticmethod
+    def clinical(
+        truth: Truth,
+        predictions: Floats,
+        covariates: Floats,
+        cutoff: float,
+        facts: TrainingFacts | None,
+        prevalence: float | None,
+    ) -> dict[str, Any]:
+        return class_report(truth, predictions[truth.rows], covariates[truth.rows], cutoff, facts, prevalence)
+
+    @staticmethod
+    def curves(truth: Truth, predictions: Floats, cutoff: float) -> dict[str, dict[str, Floats]]:
+        from sklearn.metrics import roc_curve
+
+        false_rate, true_rate, _ = roc_curve(truth.event, predictions[truth.rows])
+        return {"roc": {"false_positive_rate": false_rate, "true_positive_rate": true_rate}}
 
     @staticmethod
     def obstacle(truth: Truth) -> str:

@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from netmarker.arrays import Bools, Floats
+from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError, counted
-from netmarker.settings import Design
+from netmarker.settings import Clinic, Design
 from netmarker.solvers.l1 import Cox
 from netmarker.solvers.newton import cox_likelihood, maximise
 from netmarker.study.design import HIGH_RISK, LOW_RISK, FollowUp, follow_up, survival_times
 from netmarker.study.study import Study
+from netmarker.validation.absolute_risk import survival_report
+from netmarker.validation.clinical import TrainingFacts
 from netmarker.validation.concordance import MIN_TO_COMPARE, Z_95, Truth, concordance
 from netmarker.validation.outcomes.base import Outcome, subject_count
 from netmarker.validation.preprocessor import NewSamples
@@ -67,6 +69,32 @@ class Survival(Outcome):
     def metrics(truth: Truth, predictions: Floats, cutoff: float) -> dict[str, Any]:
         return survival_metrics(truth, predictions, cutoff)
 
+    def facts(self, predictions: Floats, design: Design, settings: Clinic) -> TrainingFacts:
+        time, event = self.truth.time, self.truth.event
+        horizon = design.horizon or float(f"{np.median(time[event]):.2g}")
+        shift = predictions.mean()
+        hazard = Cox(time, event).baseline_hazard(predictions - shift, np.array([horizon]))[0] / np.exp(shift)
+        return TrainingFacts(horizon=horizon, hazard=float(hazard), time_unit=settings.time_unit)
+
+    @staticmethod
+    def clinical(
+        truth: Truth,
+        predictions: Floats,
+        covariates: Floats,
+        cutoff: float,
+        facts: TrainingFacts | None,
+        prevalence: float | None,
+    ) -> dict[str, Any]:
+        first, time, event, score = _by_patient(truth, predictions)
+        strata = None if truth.strata is None else truth.strata[first]
+        return survival_report(time, event, score, covariates[truth.rows][first], strata, facts)
+
+    @staticmethod
+    def curves(truth: Truth, predictions: Floats, cutoff: float) -> dict[str, dict[str, Floats]]:
+        _, time, event, score = _by_patient(truth, predictions)
+        groups = {HIGH_RISK: score > cutoff, LOW_RISK: score <= cutoff}
+        return {name: kaplan_meier(time[rows], event[rows]) for name, rows in groups.items() if rows.any()}
+
     @staticmethod
     def obstacle(truth: Truth) -> str:
         within = "" if truth.strata is None else " in the same batch"
@@ -74,6 +102,13 @@ class Survival(Outcome):
             f"it has {counted(truth.event.sum(), 'event')} and no comparable pairs: no patient{within} is "
             "known to outlast an event"
         )
+
+
+def _by_patient(truth: Truth, scores: Floats) -> tuple[Ints, Floats, Bools, Floats]:
+    """Each subject's first sample, time and event, and the mean score of its samples."""
+    _, first, subject = np.unique(truth.subjects, return_index=True, return_inverse=True)
+    mean = np.bincount(subject, scores[truth.rows]) / np.bincount(subject)
+    return first, truth.time[first], truth.event[first], mean
 
 
 def survival_metrics(truth: Truth, all_scores: Floats, cutoff: float) -> dict[str, Any]:
@@ -86,9 +121,7 @@ def survival_metrics(truth: Truth, all_scores: Floats, cutoff: float) -> dict[st
     from lifelines.statistics import logrank_test
 
     value, interval = concordance(truth, all_scores)
-    _, first, subject = np.unique(truth.subjects, return_index=True, return_inverse=True)
-    time, event = truth.time[first], truth.event[first]
-    score = np.bincount(subject, all_scores[truth.rows]) / np.bincount(subject)
+    _, time, event, score = _by_patient(truth, all_scores)
     high = score > cutoff
     ratio, logrank_p = np.full(3, np.nan), np.nan
     enough = event.sum() >= MIN_TO_COMPARE
@@ -97,7 +130,6 @@ def survival_metrics(truth: Truth, all_scores: Floats, cutoff: float) -> dict[st
         fit = maximise(cox_likelihood(time, event), high[None, :, None].astype(np.float64))
         if fit.finite.all():
             ratio = np.exp(fit.coefficients[0, 0] + np.array([0, -Z_95, Z_95]) * fit.standard_errors[0, 0])
-    groups = {HIGH_RISK: high, LOW_RISK: ~high}
     return {
         "patients": len(time),
         "events": event.sum(),
@@ -107,9 +139,7 @@ def survival_metrics(truth: Truth, all_scores: Floats, cutoff: float) -> dict[st
         "hazard_ratio_interval": ratio[1:],
         "logrank_p": logrank_p,
         "proportional_hazards_p": proportional_hazards_p(time, event, score) if enough else np.nan,
-        "kaplan_meier": {
-            name: kaplan_meier(time[rows], event[rows]) for name, rows in groups.items() if rows.any()
-        },
+        "kaplan_meier": Survival.curves(truth, all_scores, cutoff),
     }
 
 
