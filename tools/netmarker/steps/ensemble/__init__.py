@@ -73,8 +73,8 @@ class EnsembleResult(ClassifierResult, kw_only=True):
         if shape and self.edge_count:
             lines.append(
                 f"That test shows a changed relation in {shape.confirmed:,} of the edges. In "
-                f"{self.marginal_edges:,} of the others, most of the score comes from features that differ on their "
-                "own."
+                f"{self.marginal_edges:,} of the others, most of the score comes from features that differ "
+                "on their own."
             )
         elif self.marginal_edges:
             caution = "--dependence-only sets that part aside."
