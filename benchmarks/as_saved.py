@@ -40,7 +40,7 @@ def check_matrix(path: Path, expected: pd.Series, scratch: Path) -> tuple[str, s
     try:
         raw = read_study(path, None)
     except InputError as error:
-        if "--sample-prefix" not in str(error):
+        if "--sample-prefix" not in error.message:
             return f"WRONG: {error}", "not tried"
         prefix = expected["first_sample"].rpartition(" ")[0]
         raw, needed = (

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from netmarker.errors import InputError
+from netmarker.settings import Layout
 from netmarker.study.readers import read_ids, read_study, read_table
 
 AWKWARD = ["001", "NA", "1e5", "HLA-A", "SEPT2", "(+)-catechin", "µ-opioid", 'a "b"', '"c"', "1,6-x", "k|p;c"]
@@ -174,7 +175,7 @@ def test_punctuation_in_ids_is_not_taken_for_the_separator(folder, separator, na
     values = np.random.default_rng(0).lognormal(3, 1, (8, width)).round(2)
     table = pd.DataFrame(values, map(name.format, range(8)), [f"run {j}" for j in range(width)])
     table.rename_axis("the id").to_csv(folder / "wide.dat", sep=separator, decimal=",")
-    raw = read_study(folder / "wide.dat", None)
+    raw = read_study(folder / "wide.dat", None, Layout(samples_in="columns"))
     assert list(raw.features.index) == list(table.index)
     np.testing.assert_array_equal(raw.block(np.arange(width)), values.T)
 

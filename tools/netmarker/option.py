@@ -143,7 +143,13 @@ class File(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if any(Path(value, name).exists() for name in ZARR_FILES):
             self.fail(f"{Path(value).name} {ZARR_ADVICE}", param, ctx)
-        return super().convert(value, param, ctx)
+        return super().convert(within_10x(Path(value)) if Path(value).is_dir() else value, param, ctx)
+
+
+def within_10x(path: Path) -> Path:
+    """The matrix file of a 10x folder. Any other path stays as it is."""
+    found = list(path.glob("*matrix.mtx*"))
+    return found[0] if len(found) == 1 else path
 
 
 ZARR_FILES = (".zgroup", "zarr.json")

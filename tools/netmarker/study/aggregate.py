@@ -124,10 +124,12 @@ def collapse_rank(raw: RawStudy, rank: str) -> RawStudy:
     removed = _indicator(child[moved], target[parent[moved]], shape)
     remainder = np.isin(np.arange(len(ids)), target[parent[moved]])
 
+    most_parts = np.bincount(parent).max(initial=0)
+
     def collapsed(values: Floats) -> Floats:
         present = np.nan_to_num(values)
         sums = present @ added - present @ removed
-        sums[remainder & (sums <= ROUNDING * present.max(axis=1, keepdims=True))] = 0.0
+        sums[remainder & (sums <= _rounding(present, most_parts))] = 0.0
         return np.where(~np.isnan(values) @ added > 0, sums, np.nan)
 
     kept = ~remainder
@@ -195,6 +197,42 @@ def sum_cells(raw: RawStudy, by: Sequence[str]) -> RawStudy:
             "The values summed are not counts. If the file has counts too, choose them with --layer."
         )
     return replace(raw, matrix=sums, rows=np.arange(len(ids)), samples=sheet, notes=(*raw.notes, *notes))
+
+
+def _rounding(values: Floats, parts: int) -> Floats:
+    """How far rounding can put each sample's totals from the sums of their parts. Counts are exact."""
+    unit = np.full(len(values), np.inf)
+    for decimals in range(6, -1, -1):
+        unit[(np.abs(values.round(decimals) - values) < 1e-9).all(axis=1)] = 10.0**-decimals * bool(decimals)
+    return np.asarray(np.minimum(ROUNDING * values.max(axis=1), unit * (parts + 1) / 2)[:, None])
+
+
+def one_level(raw: RawStudy, kept: Collection[str] = ()) -> RawStudy:
+    """The study without its totals or without their parts, if it lists both. The ``kept`` features stay.
+
+    Of stacked ranks the lowest stay, and of a function's strata the total.
+    """
+    ids = raw.features.index
+    if "taxlevel" in raw.features and raw.features.taxlevel[ids.isin(kept or ids)].nunique() > 1:
+        raise InputError(
+            f"{raw.name} has taxa of several levels under 'taxlevel', so it counts each read several times. "
+            "Keep the rows of one level."
+        )
+    if not any("|" in name or ";" in name for name in ids):
+        return raw
+    wholes, _, parts = (pd.Index(each) for each in zip(*(name.partition("|") for name in ids), strict=True))
+    is_stratum = np.asarray(parts.str.match(r"[a-z]__|unclassified$") & ~wholes.str.match(r"\w{1,2}__"))
+    if (is_stratum & wholes.isin(ids)).any():
+        gone, what = is_stratum, "strata, as their totals are listed too"
+    else:
+        lineages, _ = lineages_of(raw.features[[]])
+        gone = np.isin(np.arange(len(ids)), _stacked(raw, lineages)[1])
+        what = "totals of higher ranks, as their parts are listed too. --rank chooses one rank"
+    if not (gone := gone & ~ids.isin(kept)).any():
+        return raw
+    return _derived(
+        raw, lambda values: values[:, ~gone], raw.features[~gone], f"Left out {gone.sum():,} {what}."
+    )
 
 
 def _stacked(raw: RawStudy, lineages: list[Lineage]) -> tuple[Ints, Ints]:

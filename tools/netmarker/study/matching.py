@@ -74,7 +74,11 @@ def match_parts(matrix: Sequence[str], sheet: Sequence[str]) -> Match:
     claims = Counter(found.values())
     if repeated := next((name for name, count in claims.items() if count > 1), None):
         rivals = [name for name in found if found[name] == repeated]
-        prefixes = [name.removesuffix(repeated).strip() for name in rivals if name.endswith(repeated)]
+        ends = (
+            name.removesuffix(repeated) if name.endswith(repeated) else name.removeprefix(repeated)
+            for name in rivals
+        )
+        prefixes = [rest.strip() for rest in ends if rest not in rivals]
         advice = f", or give --sample-prefix one of {listing(prefixes, 12)}" if len(prefixes) > 1 else ""
         raise InputError(
             f"the sheet's id '{repeated}' is part of several in the matrix: {listing(rivals, 3)}. "

@@ -131,9 +131,12 @@ def require_logged(source: RawStudy | Study) -> None:
 def require_unique_features(raw: RawStudy) -> None:
     ids: pd.Index = raw.features.index
     if ids.has_duplicates:
+        better = [name for name, cells in raw.features.items() if cells.is_unique and not cells.hasnans]
+        other = f"give --id-column one of {listing(better, 4)}" if better else "make the ids unique"
         raise InputError(
-            f"{raw.name}: duplicate feature ids {listing(ids[ids.duplicated()].unique())}. Make the ids "
-            "unique, or join their rows with --merge-duplicates sum, mean or max."
+            f"{raw.name}: duplicate feature ids {listing(ids[ids.duplicated()].unique())}. If they are "
+            f"different features, {other}. If they measure the same thing, join them with --merge-duplicates "
+            "sum, mean or max."
         )
 
 

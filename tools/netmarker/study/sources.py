@@ -27,7 +27,15 @@ class StudySource:
     layout: Layout
 
     def read(self, columns: Collection[str] = (), known: Collection[str] = ()) -> RawStudy:
-        """``columns`` and the ``known`` features are as in `read_study`."""
+        """``columns`` and the ``known`` features are as in `read_study`. A column's case does not matter."""
+        raw = self._read(columns, known)
+        for name in (name for name in columns if name not in raw.samples):
+            if len(alike := [each for each in raw.samples if str(each).casefold() == name.casefold()]) == 1:
+                sheet = raw.samples.assign(**{name: raw.samples[alike[0]]})
+                raw = replace(raw, samples=sheet if alike[0] in columns else sheet.drop(columns=alike))
+        return raw
+
+    def _read(self, columns: Collection[str], known: Collection[str]) -> RawStudy:
         data = self.matrix
         if isinstance(data, str | PathLike):
             return read_study(str(data), self.samples, self.layout, columns=columns, known_features=known)

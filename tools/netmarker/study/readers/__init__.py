@@ -1,4 +1,4 @@
-"""The one reader of users' files: delimited text, workbooks, BIOM and h5ad, told apart by content."""
+"""The one reader of users' files, whose kinds are told apart by content."""
 
 import re
 from collections.abc import Collection
@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from netmarker.errors import InputError
+from netmarker.option import within_10x
 from netmarker.settings import Layout
 from netmarker.study.readers import files, words
 from netmarker.study.readers.cells import MISSING
@@ -35,7 +36,7 @@ def read_study(
     Parameters
     ----------
     matrix
-        Delimited text, a workbook, BIOM 1.0 or 2.1, or h5ad; compressed or not.
+        Delimited text, a workbook, Parquet, BIOM 1.0 or 2.1, qza, h5ad or a 10x folder; compressed or not.
     samples
         The sample sheet, whose ids also settle which way round the matrix is. Without it, the
         samples have only the annotations that the matrix file carries.
@@ -60,9 +61,9 @@ def read_study(
     InputError
         For a file that is damaged, too large, or open to two readings.
     """
-    matrix = Path(matrix)
+    matrix = within_10x(Path(matrix))
     kind, sheet = files.kind_of(matrix), sample_sheet(samples, columns)
-    if kind in ("text", "workbook"):
+    if kind in ("text", "workbook", "parquet"):
         raw = read_tabular(matrix, sheet, layout, frozenset(columns), frozenset(known_features))
     else:
         raw = with_sheet(read_container(matrix, kind, layout.layer), sheet)

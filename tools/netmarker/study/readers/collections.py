@@ -80,14 +80,8 @@ def _from_table(rows: dict[int, list[str]], source: Source, known: Collection[st
     matches = table.apply(lambda cells: cells[cells.isin(known)].nunique())
     if member is None or not matches[member]:
         # In a table of regulators both columns hold features, and the targets come second.
-        member = next(
-            (
-                each
-                for each in matches[1:].sort_values(ascending=False, kind="stable").index[:1]
-                if matches[each] or not matches[0]
-            ),
-            0,
-        )
+        best = matches[1:].sort_values(ascending=False, kind="stable").index[:1]
+        member = next((each for each in best if matches[each] or not matches[0]), 0)
     if owner in (None, member):
         owner = int(member == 0)
     sets = defaultdict(list)

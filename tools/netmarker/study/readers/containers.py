@@ -1,6 +1,7 @@
-"""A study from a BIOM or h5ad file, where the format itself says which are the samples."""
+"""A study from BIOM, h5ad or a 10x folder, where the format itself says which are the samples."""
 
 import atexit
+import io
 import json
 import tempfile
 import warnings
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -61,14 +63,17 @@ class StoredMatrix:
 
 
 def read_container(path: Path, kind: files.Kind, layer: str | None) -> RawStudy:
-    """BIOM 1.0 (JSON), or BIOM 2.1 or h5ad (both HDF5)."""
+    """BIOM 1.0 (JSON), BIOM 2.1 alone or in a qza, h5ad, or a 10x folder's matrix."""
+    if kind == "mtx":
+        return _read_10x(path)
     if kind == "json":
         return _read_biom(path.name, _load_json(path))
     import hdf5plugin  # noqa: F401  (registers zstd and the other filters that anndata can compress with)
 
     with files.damage_reported(path.name, "HDF5"):
         # Through a Python file HDF5 takes no lock, which read-only and network folders may refuse.
-        file = _open_hdf5(files.seekable(path, files.MAX_UNPACKED_BYTES), "r")
+        stream = _in_qza(path) if kind == "qza" else files.seekable(path, files.MAX_UNPACKED_BYTES)
+        file = _open_hdf5(stream, "r")
         if "observation" in file and "sample" in file:
             return _read_biom(path.name, file)
         if "obs" not in file or "var" not in file:
@@ -78,6 +83,32 @@ def read_container(path: Path, kind: files.Kind, layer: str | None) -> RawStudy:
     with files.damage_reported(path.name, "h5ad"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return _read_h5ad(path, file, layer)
+
+
+def _in_qza(path: Path) -> IO[bytes]:
+    with ZipFile(path) as archive:
+        member = next(each for each in archive.infolist() if each.filename.endswith("/feature-table.biom"))
+        files.check_size(path.name, member.file_size, files.MAX_PARSED_BYTES)
+        return io.BytesIO(archive.read(member))
+
+
+def _read_10x(path: Path) -> RawStudy:
+    from scipy.io import mmread
+
+    def beside(*stems: str) -> pd.DataFrame:
+        start = path.name.rpartition("matrix")[0]
+        names = [f"{start}{stem}.tsv{end}" for stem in stems for end in ("", ".gz")]
+        if not (found := [file for name in names if (file := path.with_name(name)).is_file()]):
+            raise InputError(
+                f"{path.name} is a Matrix Market file, which holds no ids, and {names[0]} is not beside it. "
+                "Give the whole 10x folder, or save the study as h5ad."
+            )
+        table = pd.read_table(found[0], header=None, index_col=0, dtype=str, keep_default_na=False)
+        return table.rename(columns={1: "symbol", 2: "feature_type"})
+
+    with files.damage_reported(path.name, "a 10x matrix"), files.opened(path) as (stream, _):
+        samples, features = beside("barcodes"), beside("features", "genes")
+        return assemble([sparse.csr_array(mmread(stream).T)], samples, features, path.name)
 
 
 def _open_hdf5(stream: IO[bytes], mode: str) -> Any:
@@ -134,6 +165,13 @@ def _load_json(path: Path) -> Any:
         content = json.load(file)
     if not {"rows", "columns", "data"} <= content.keys():
         raise InputError(f"{path.name} is JSON, but not a BIOM table: it holds {listing(content)}.")
+    # R boxes a lone value in a list, and gives a lineage no name. Fields that only describe may be absent.
+    for field in ("type", "matrix_type", "matrix_element_type", "generated_by", "date"):
+        value = content.get(field) or ("float" if field == "matrix_element_type" else None)
+        content[field] = value[0] if isinstance(value, list) else value
+    for row in content["rows"]:
+        if isinstance(row, dict) and isinstance(row.get("metadata"), list):
+            row["metadata"] = {"taxonomy": row["metadata"]} if row["metadata"] else None
     return content
 
 
@@ -142,8 +180,16 @@ def _read_biom(name: str, content: Any) -> RawStudy:
 
     # Repeated ids are judged as in every other format, so biom must let them through.
     with files.damage_reported(name, "BIOM"), biom.err.errstate(obsdup="ignore", sampdup="ignore"):
-        table = biom.Table.from_json(content) if isinstance(content, dict) else biom.Table.from_hdf5(content)
-    return biom_study(table, name)
+        if isinstance(content, dict):
+            return biom_study(biom.Table.from_json(content), name)
+        # The library asks for groups of metadata even where they would be empty.
+        whole = _open_hdf5(io.BytesIO(), "w")
+        whole.attrs.update({"id": "", "creation-date": "", "generated-by": "", "type": "", **content.attrs})
+        for axis in ("observation", "sample"):
+            content.copy(axis, whole)
+            for group in ("metadata", "group-metadata"):
+                whole[axis].require_group(group)
+        return biom_study(biom.Table.from_hdf5(whole), name)
 
 
 def _read_h5ad(path: Path, file: Any, layer: str | None) -> RawStudy:

@@ -19,18 +19,15 @@ MAX_UNPACKED_BYTES = 25_000_000_000
 # Workbooks and JSON are parsed whole, at many times their size in memory.
 MAX_PARSED_BYTES = 2_000_000_000
 
-Kind = Literal["hdf5", "workbook", "json", "text"]
+Kind = Literal["hdf5", "workbook", "json", "text", "parquet", "qza", "mtx"]
 
 
-def _refuse_zarr(path: Path) -> None:
-    """A zarr store can come as a zip of its folder."""
-    names = []
+def _zipped_names(path: Path) -> set[str]:
     with suppress(OSError, BadZipFile):
         if path.is_file():
             with ZipFile(path) as archive:
-                names = [Path(name).name for name in archive.namelist()]
-    if any(name in names or (path / name).exists() for name in ZARR_FILES):
-        raise InputError(f"{path.name} {ZARR_ADVICE}")
+                return {Path(name).name for name in archive.namelist()}
+    return set()
 
 
 @contextmanager
@@ -59,10 +56,8 @@ def damage_reported(name: str, kind: str) -> Iterator[None]:
             f"{name} cannot be read as {kind}: it mixes encodings or is cut short. Save it again as UTF-8."
         ) from error
     except Exception as error:
-        cause = str(error).partition("\n")[0][:200] or type(error).__name__
         raise InputError(
-            f"{name} cannot be read as {kind} ({cause}). It may be damaged or cut short: "
-            "copy or save it again."
+            f"{name} cannot be read as {kind}. It may be damaged or cut short: copy or save it again."
         ) from error
 
 
@@ -74,8 +69,14 @@ def first_bytes(path: Path, count: int) -> bytes:
 
 def kind_of(path: Path) -> Kind:
     """What a file holds. Its name plays no part, since Galaxy calls every file ``.dat``."""
-    _refuse_zarr(path)
+    inside = _zipped_names(path)
+    if any(name in inside or (path / name).exists() for name in ZARR_FILES):
+        raise InputError(f"{path.name} {ZARR_ADVICE}")
+    if {"feature-table.biom", "metadata.yaml"} <= inside:
+        return "qza"
     start = first_bytes(path, 512)
+    if start.startswith((b"PAR1\x15", b"%%MatrixMarket")):
+        return "parquet" if start.startswith(b"PAR1") else "mtx"
     if start.startswith(b"\x89HDF\r\n\x1a\n"):
         return "hdf5"
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

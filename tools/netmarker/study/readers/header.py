@@ -26,8 +26,13 @@ class Table:
     short_header: bool
 
     def body(self, *, pad: bool) -> Iterator[Row]:
-        """The rows under the header, each as wide as it. With ``pad``, a line may lack its last cells."""
+        """The rows under the header, each as wide as it. With ``pad``, a line may lack its last cells.
+
+        Without, several may, if none has an empty last cell: an editor has then trimmed their last tabs.
+        """
         width, named = len(self.names), _extent(self.names)
+        short: list[Row] = []
+        untrimmed = self.source.separator != "\t"
         awaited = any(cells[0].endswith("_table_begin") for cells in self.preamble)
         for row in self.source.rows():
             if row.number <= self.header.number:
@@ -36,26 +41,34 @@ class Table:
                 awaited = awaited and not row.cells[0].endswith("_table_end")
                 continue
             count = row.text.count(JOINT) + 1
+            untrimmed = untrimmed or row.text.endswith(JOINT)
             if count == width:
                 yield row
                 continue
             cells = row.cells
-            if any(cells[width:]) or (count < named and not (pad and row.ended)):
-                advice = (
-                    "Quote any cell that holds the separator, and give every column a name."
-                    if count > width
-                    else "The file may be cut short. If not, complete or delete this line."
+            if any(cells[width:]):
+                advice = "Quote any cell that holds the separator, and give every column a name."
+                raise self._uneven(row, _extent(cells), advice)
+            if count < named and not row.ended:
+                raise self._uneven(
+                    row, count, "The file may be cut short. If not, complete or delete this line."
                 )
-                raise InputError(
-                    f"{self.source.place(row.number)} ('{cells[0][:40]}') has "
-                    f"{_extent(cells) if count > width else count:,} cells, but the header on line "
-                    f"{self.header.number} has {named:,}. {advice}"
-                )
+            short += [row] if count < named and not pad and len(short) < 2 else []
             yield row._replace(text=JOINT.join((cells + [""] * width)[:width]))
+        if short and (untrimmed or len(short) == 1):
+            cut = "The file may be cut short. If not, it" if short[0].number == row.number else "It"
+            advice = f"{cut} has lost cells, and there is no telling which. Complete or delete this line."
+            raise self._uneven(short[0], len(short[0].cells), advice)
         if awaited:
             raise InputError(
                 f"{self.source.name} is cut short: its table has no closing line. Copy it again."
             )
+
+    def _uneven(self, row: Row, count: int, advice: str) -> InputError:
+        return InputError(
+            f"{self.source.place(row.number)} ('{row.cells[0][:40]}') has {count:,} cells, but the header on "
+            f"line {self.header.number} has {_extent(self.names):,}. {advice}"
+        )
 
 
 def find_table(source: Source) -> Table:
@@ -69,7 +82,7 @@ def find_table(source: Source) -> Table:
     if cells[0][0] in GCT_VERSIONS and len(plain) > 1:
         del plain[0]  # The line that gives the table's size.
     at = plain[_header_among([cells[i] for i in plain])] if plain else len(rows) - 1
-    at = _commented_header(cells, at, [cells[i] for i in plain if i > at])
+    at = 0 if source.annotations else _commented_header(cells, at, [cells[i] for i in plain if i > at])
     header = cells[at]
     below = [row for row in cells[at + 1 :] if not _is_remark(row, _extent(header))]
     if not below:
@@ -101,8 +114,10 @@ def _refuse_lookalikes(name: str, rows: list[list[str]]) -> None:
             f"{name} is a .cls file, which gives classes by position and names no sample. Samples are "
             "matched by id: make a sample sheet with a column of sample ids and a column of groups."
         )
-    if start[0][0].startswith("%%MatrixMarket"):
-        raise InputError(f"{name} is a Matrix Market file, which holds no ids. Save the study as h5ad.")
+    if words.key(start[0][0]) == "nunmapped":
+        raise InputError(
+            f"{name} has STAR's counts of one sample. Join the samples' counts in one table first."
+        )
     if start[0][0].casefold().startswith(("<!doctype", "<html", "<?xml")):
         raise InputError(f"{name} is a web page or XML, not a table. Save the table as text or xlsx.")
 

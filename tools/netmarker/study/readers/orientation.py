@@ -1,5 +1,6 @@
 """Decide whether a table has its samples in rows or in columns, and which column holds its ids."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -48,30 +49,49 @@ def orient(
     if in_rows is None and hits[at] != across:
         in_rows = across > hits[at]
     if in_rows is None:
-        in_rows = _by_annotations(grid, at, candidates[at], columns)
-    if in_rows:
-        at = next(
-            (j for j in candidates if words.key(grid.table.names[j]) in words.SAMPLE_IDS), min(candidates)
-        )
-    return Orientation(in_rows, at, candidates[at], link)
+        in_rows = _by_annotations(grid, at, candidates, columns)
+    if not in_rows:
+        return Orientation(False, at, _peaks_apart(grid, at, candidates[at]), link)
+    at = min(candidates, key=lambda j: (words.key(grid.table.names[j]) not in words.SAMPLE_IDS, j))
+    return Orientation(True, at, candidates[at])
+
+
+def column_at(names: list[str], name: str, option: str, place: str) -> int:
+    if name not in names:
+        hint = suggestion(option, name, names)
+        raise InputError(f"{place} has no column '{name}'. Its columns are {listing(names, 12)}.{hint}")
+    return names.index(name)
+
+
+def _peaks_apart(grid: Grid, at: int, ids: list[str]) -> list[str]:
+    """Masses that repeat are different compounds, so each id gets its retention time."""
+    keys = [words.key(name) for name in grid.table.names]
+    time = next((j for j, key in enumerate(keys) if key in words.TIMES), None)
+    if keys[at] not in words.MASSES or time is None or len(set(ids)) == len(ids):
+        return ids
+    return [f"{mass}@{when}" for mass, when in zip(ids, grid.column(time), strict=True)]
 
 
 def sample_columns(names: list[str], prefix: str | None) -> list[str]:
     """The header with '' for each name that --sample-prefix rules out."""
     if not prefix:
         return names
-    return [name if name.startswith(prefix) and name != prefix.strip() else "" for name in names]
+    text = prefix.strip()
+    cut = (name[len(prefix) :] if name.startswith(prefix) else name.removesuffix(prefix) for name in names)
+    rests = {name: rest.strip(" _.") for name, rest in zip(names, cut, strict=True) if rest != name != text}
+    # 'Intensity' must not take in 'MaxLFQ Intensity' too, nor 'Intensity H a' beside 'Intensity a'.
+    plain = {name for name in rests if words.quantity(name) == text} or set(rests)
+    known = {rests[name] for name in plain}
+    longer = {name for name in plain if " " in rests[name] and rests[name].split(" ", 1)[1] in known}
+    channels = {rests[name].split(" ", 1)[0] for name in longer}
+    kept = {name for name in plain - longer if rests[name] not in channels}
+    return [name if name in kept else "" for name in names]
 
 
 def _id_columns(grid: Grid, wanted: str | None) -> dict[int, list[str]]:
     names, place = grid.table.names, grid.table.source.name
     if wanted is not None:
-        if wanted not in names:
-            raise InputError(
-                f"{place} has no column '{wanted}'. Its columns are {listing(names)}."
-                + suggestion("--id-column", wanted, names)
-            )
-        return {names.index(wanted): grid.column(names.index(wanted))}
+        return {(at := column_at(names, wanted, "--id-column", place)): grid.column(at)}
     leading = range(len(grid.leading))
     first = next((j for j in leading if any(grid.column(j))), len(names))
     if first >= len(names) - 1:
@@ -128,9 +148,9 @@ def _by_sheet(
     return link, at
 
 
-def _by_annotations(grid: Grid, at: int, ids: list[str], columns: Collection[str]) -> bool:
-    """Whether samples are in rows, going by where their labels stand."""
-    names, place = grid.table.names, grid.table.source.name
+def _by_annotations(grid: Grid, at: int, candidates: dict[int, list[str]], columns: Collection[str]) -> bool:
+    """Whether samples are in rows, going by where their labels stand, or else by the look of the ids."""
+    names, place, ids = grid.table.names, grid.table.source.name, candidates[at]
     others = np.flatnonzero([j != at and bool(name) for j, name in enumerate(names)])
     headings = [names[j] for j in others]
     if any(name in columns for name in ids):
@@ -149,8 +169,13 @@ def _by_annotations(grid: Grid, at: int, ids: list[str], columns: Collection[str
         for name, text in zip(headings, wordy.any(axis=0) & ~np.isfinite(top).any(axis=0), strict=True)
         if text or words.key(name) in words.OF_SAMPLES - words.OF_FEATURES
     ]
-    if labels and corner in words.SAMPLE_IDS | words.SUBJECT_IDS:
+    if labels and any(words.key(names[j]) in words.SAMPLE_IDS | words.SUBJECT_IDS for j in candidates):
         return True
+    down, across = ([name for name in each if name not in labels] for each in (ids, headings))
+    hint = words.share(words.LIKE_FEATURE, across) > 0.5 or words.share(words.LIKE_SAMPLE, down) > 0.5
+    against = words.share(words.LIKE_FEATURE, down) > 0.5 or words.share(words.LIKE_SAMPLE, across) > 0.5
+    if hint != against:
+        return not against
     if doubtful := [name for name in labels if words.key(name) in words.OF_SAMPLES]:
         raise InputError(
             f"{place}: the column '{doubtful[0]}' may describe samples or features. {_SAY_WHICH}"
@@ -160,4 +185,14 @@ def _by_annotations(grid: Grid, at: int, ids: list[str], columns: Collection[str
             f"{place}: the header holds numbers such as '{headings[-1]}', which may be ids, or values "
             "under a header that is missing. Add the header, or give --samples-in rows or columns."
         )
-    return False
+    # Samples are mostly numbered in a series, and far fewer than the features.
+    serial = [len({re.sub(r"\d+", "", name) for name in each}) <= len(each) / 3 for each in (down, across)]
+    described = any(words.key(name) in words.OF_FEATURES - words.OF_SAMPLES for name in names)
+    usual = serial[1] if serial[0] != serial[1] else len(down) > max(500, 5 * len(across))
+    usual = (usual or len(across) == 1) and corner not in words.SAMPLE_IDS | words.SUBJECT_IDS
+    if described or usual or any(map(words.quantity, across)):
+        return False
+    raise InputError(
+        f"{place}: nothing shows whether the samples are the rows ({listing(down, 2)}) or the columns "
+        f"({listing(across, 2)}). {_SAY_WHICH} A sample sheet (--samples) settles it too."
+    )

@@ -9,10 +9,10 @@ from netmarker.study.readers.header import GCT_VERSIONS
 
 
 def declared_annotations(grid: Grid, ids: list[str]) -> list[str]:
-    """Check the table against a GCT file's size line, and give the annotations that version 1.3 counts."""
+    """Check the table against a GCT file's size line, and give the annotations that the format declares."""
     lines = [" ".join(cells).split() for cells in grid.table.preamble[:2]]
     if len(lines) < 2 or lines[0][0] not in GCT_VERSIONS or not all(map(str.isdecimal, lines[1])):
-        return []
+        return list(grid.table.source.annotations)
     sizes = [*map(int, lines[1]), 0, 0, 0]
     rows, columns, extra_columns, extra_rows = sizes[:4] if lines[0] == ["#1.3"] else (*sizes[:2], 1, 0)
     found = len(ids) - extra_rows, sum(map(bool, grid.table.names[1:])) - extra_columns

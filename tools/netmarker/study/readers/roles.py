@@ -11,6 +11,7 @@ from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError, listing
 from netmarker.study.readers import words
 from netmarker.study.readers.cells import SPOILT, TEXT
+from netmarker.study.readers.grid import Grid
 
 # More stray columns of numbers than this are other quantities of the samples, not a few annotations.
 FEW = 10
@@ -76,8 +77,8 @@ def measurements(axis: Axis, wordy: Bools, settled: Collection[str], place: str,
     if of_samples and len(stray) > FEW:
         raise InputError(
             f"{place} has several sets of numeric columns between columns of text, so it is not plain which "
-            "are the samples. List them in a sample sheet, or give --sample-prefix the start of their names"
-            f"{_prefixes([axis.names[i] for i in np.flatnonzero(measured)])}."
+            "are the samples. List them in a sample sheet, or give --sample-prefix what their names share"
+            f"{_choices([axis.names[i] for i in np.flatnonzero(measured)])}."
         )
     raise InputError(
         f"{place}: text in the {axis.kind} {listing(between)} parts the numbers in {listing(numbers)} from "
@@ -86,10 +87,30 @@ def measurements(axis: Axis, wordy: Bools, settled: Collection[str], place: str,
     )
 
 
-def _prefixes(names: list[str]) -> str:
-    """The starts of the names that end alike, as 'Intensity a' and 'LFQ intensity a' do."""
-    split = [found.groups() for name in names if (found := re.fullmatch(r"(.+) (\S+)", name))]
-    endings = Counter(ending for _, ending in split)
-    starts = Counter(start for start, ending in split if endings[ending] > 1)
-    shared = [start for start, count in starts.items() if count == max(starts.values()) > 1]
+def _choices(names: list[str]) -> str:
+    counts = Counter(filter(None, map(words.quantity, names)))
+    shared = [label for label, count in counts.items() if count > 1]
     return f": one of {listing(shared, 12)}" if shared else ""
+
+
+def require_one_quantity(samples: list[str], place: str) -> None:
+    """Refuse columns of which only some are named after a quantity or a statistic: not all are samples."""
+    choices = _choices(samples) if len(set(map(words.quantity, samples))) > 1 else ""
+    if choices or 0 < words.share(words.LIKE_STATISTIC, samples) < 1:
+        raise InputError(
+            f"{place}: its columns of numbers hold different quantities, so it is not plain which are the "
+            f"samples. List them in a sample sheet, or give --sample-prefix what their names share{choices}."
+        )
+
+
+def remarks(grid: Grid, ids: list[str]) -> set[str]:
+    """Comments and a program's messages that a merging script padded with zeros, as if they were rows."""
+    marked = (i for i, name in enumerate(ids) if re.match(r"#\D|(WARNING|ERROR|INFO)\b", name))
+    return {ids[i] for i in marked if not np.nan_to_num(grid.numbers[i], posinf=0, neginf=1).any()}
+
+
+def unlike_taxa(names: list[str], id_column: int) -> set[str]:
+    """The columns after a table's lineages, where QIIME 2 puts the samples' metadata."""
+    taxa = [j for j, name in enumerate(names) if words.LINEAGE.match(name)]
+    others = names[taxa[-1] + 1 :] if len(taxa) > 1 else []
+    return set(others) if len(others) <= FEW or names[id_column] == "index" else set()

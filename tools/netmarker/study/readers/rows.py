@@ -47,12 +47,17 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """A text file, or one worksheet of a workbook."""
+    """A text file, a Parquet file or one worksheet.
+
+    Its format may declare some columns to be ``annotations``, and have ``steps``: named lines about columns.
+    """
 
     file: str
     rows: Callable[[], Iterator[Row]]
     separator: str = ""
     worksheet: str | None = None
+    annotations: tuple[str, ...] = ()
+    steps: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def name(self) -> str:
@@ -72,6 +77,8 @@ def text_source(path: Path, *, tabs_first: bool = False) -> Source:
     # Names hold spaces so often that a space is offered only where nothing else could separate.
     offered = [mark for mark in "\t,;" if mark in sample] or [" "]
     separator = offered[0]
+    # Formats with sections have rows of every length, and are always separated by tabs.
+    tabs_first = tabs_first or re.match(r"\^HEADER|MTD\t|COM\t|VERSION *\t", sample) is not None
     if len(offered) > 1 and not (tabs_first and separator == "\t"):
         from clevercsv import Detector
 
@@ -156,12 +163,33 @@ def _parse_record(line: Row, lines: Iterator[Row], separator: str) -> tuple[Row,
         after = copy(lines)
         texts = chain([f"{quoted}\n"], () if rest else (f"{each.text}\n" for each in after))
         with suppress(csv.Error):
-            cells = next(
-                csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True, **dialect)
-            )
+            reader = csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=True, **dialect)
+            cells = next(reader)
             if not any("\t" in cell and "\n" in cell for cell in cells):
                 return line._replace(text=JOINT.join(cells) + rest), after
     return None
+
+
+def parquet_source(path: Path) -> Source:
+    """Its cells as text, so that the rules for any table apply. Arrow spells a number without loss."""
+    import pyarrow as pa
+    from pyarrow import compute, parquet
+
+    def rows() -> Iterator[Row]:
+        file = files.seekable(path, files.MAX_UNPACKED_BYTES)
+        with file, files.damage_reported(path.name, "Parquet"):
+            table, done = parquet.ParquetFile(file), 0
+            files.check_cells(path.name, table.metadata.num_rows * table.metadata.num_columns)
+            # pandas stores its index last.
+            index = (table.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+            names = sorted(table.schema_arrow.names, key=lambda name: name not in index)
+            yield Row(1, JOINT.join("" if name.startswith("__index_level_") else name for name in names), 1.0)
+            for batch in table.iter_batches(1 + 1_000_000 // len(names)):
+                cells = [batch[name].cast(pa.string()).fill_null("") for name in names]
+                for text in compute.binary_join_element_wise(*cells, JOINT).to_pylist():
+                    yield Row((done := done + 1) + 1, text, done / table.metadata.num_rows)
+
+    return Source(path.name, rows, "\t")
 
 
 def worksheets(path: Path, wanted: str | None = None) -> list[Source]:

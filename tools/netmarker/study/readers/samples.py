@@ -24,6 +24,11 @@ class Sheet:
     cells: pd.DataFrame
     needed: Collection[str]
 
+    @property
+    def ids(self) -> set[str]:
+        """The cells of the columns that may hold ids."""
+        return set(self.cells[_id_columns(self.cells)[0]].to_numpy().ravel())
+
 
 @dataclass(frozen=True, eq=False)
 class Link:
@@ -49,11 +54,9 @@ def sample_sheet(samples: Path | str | pd.DataFrame | None, columns: Collection[
             name = samples.index.name if samples.index.name not in (None, *cells) else ""
             cells.insert(0, str(name), cells.index, allow_duplicates=True)
         return Sheet("the frame of samples", cells.reset_index(drop=True), columns)
-    return (
-        None
-        if samples is None
-        else Sheet(Path(samples).name, read_sample_sheet(Path(samples), columns), columns)
-    )
+    if samples is None:
+        return None
+    return Sheet(Path(samples).name, read_sample_sheet(Path(samples), columns), columns)
 
 
 def with_sheet(raw: RawStudy, sheet: Sheet | None) -> RawStudy:

@@ -13,7 +13,8 @@ from netmarker.errors import InputError, listing
 from netmarker.study.readers import files, words
 from netmarker.study.readers.cells import MISSING, Style, is_number, number_style, with_points
 from netmarker.study.readers.header import Table, find_table
-from netmarker.study.readers.rows import text_encoding, text_lines, text_source, worksheets
+from netmarker.study.readers.inner import flat_header, inner_table
+from netmarker.study.readers.rows import parquet_source, text_encoding, text_lines, text_source, worksheets
 
 _RESPELT = re.compile(r",|\d\.\d{3}\.\d|\d[\u00a0\u202f]\d")
 
@@ -24,14 +25,12 @@ def read_table(path: Path, *, maybe_headless: bool = False) -> pd.DataFrame:
     Titles, comments and empty rows and columns are passed over. Cells lose their outer spaces and an
     empty one is ''. Past the first column, numbers with a decimal comma are respelt with a point.
     A column with no name, such as R's row names, is called ''; a repeated name gains '.1', '.2'.
-    With ``maybe_headless``, a first row that has numbers is data, and the columns are called '1', '2' and so
-    on.
+    With ``maybe_headless``, a first row that has numbers is data, and the columns are called '1', '2', etc.
     """
     table = _choose_table(path, ())
     filled = [name for name in table.names[1:] if name]
-    if maybe_headless and sum(is_number(name) or name in MISSING for name in filled) >= max(
-        len(filled) / 2, 1
-    ):
+    values = sum(is_number(name) or name in MISSING for name in filled)
+    if maybe_headless and values >= max(len(filled) / 2, 1):
         names = [str(number + 1) for number in range(len(table.names))]
         table = replace(table, names=names, header=table.header._replace(number=table.header.number - 1))
     return text_frame(table)
@@ -103,14 +102,18 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-def tables_of(path: Path, worksheet: str | None = None) -> list[Table]:
-    """The table of a text file, or those of a workbook, leaving out worksheets that hold only notes."""
+def tables_of(path: Path, worksheet: str | None = None, ids: Collection[str] | None = None) -> list[Table]:
+    """The table of a text file, or those of a workbook, leaving out worksheets that hold only notes.
+
+    With the ``ids`` of the samples, even none, the tables may be matrices inside larger files.
+    """
     kind = files.kind_of(path)
-    if kind not in ("text", "workbook"):
-        raise InputError(
-            f"{path.name} is {kind.upper()}, not a table. Give delimited text or a workbook here."
-        )
+    if kind not in ("text", "workbook", "parquet"):
+        raise InputError(f"{path.name} is {kind.upper()}, not a table. Give delimited text or a workbook.")
+    if kind == "parquet":
+        return [find_table(parquet_source(path))]
     sources = [text_source(path)] if kind == "text" else worksheets(path, worksheet)
+    sources = sources if ids is None else [flat_header(inner_table(source), ids) for source in sources]
     tables = []
     for source in sources if len(sources) > 1 else ():
         with suppress(InputError):
@@ -134,7 +137,7 @@ def mostly_numbers(table: Table) -> bool:
 def _choose_table(path: Path, columns: Collection[str]) -> Table:
     tables = tables_of(path)
     if len(tables) > 1 and columns:
-        held = [sum(name in table.names for name in columns) for table in tables]
+        held = [len({*map(str.casefold, table.names)} & {*map(str.casefold, columns)}) for table in tables]
         tables = [table for table, count in zip(tables, held, strict=True) if count == max(held)]
         tables = [table for table in tables if not mostly_numbers(table)] or tables
     if len(tables) > 1:

@@ -15,10 +15,18 @@ from netmarker.study.readers import words
 from netmarker.study.readers.cells import is_number, with_missing, with_points
 from netmarker.study.readers.grid import Grid, read_grid
 from netmarker.study.readers.header import Table
+from netmarker.study.readers.long import read_long
 from netmarker.study.readers.notes import reading_notes
 from netmarker.study.readers.orientation import Orientation, orient, sample_columns
 from netmarker.study.readers.preamble import declared_annotations, header_annotations
-from netmarker.study.readers.roles import Axis, measurements, wordy_lines
+from netmarker.study.readers.roles import (
+    Axis,
+    measurements,
+    remarks,
+    require_one_quantity,
+    unlike_taxa,
+    wordy_lines,
+)
 from netmarker.study.readers.samples import Sheet, check_ids, join_sheet
 from netmarker.study.readers.sheets import distinct, mostly_numbers, tables_of, text_frame
 from netmarker.study.study import RawStudy
@@ -28,7 +36,7 @@ def read_tabular(
     path: Path, sheet: Sheet | None, layout: Layout, columns: Collection[str], known: Collection[str]
 ) -> RawStudy:
     """The study in a text file, or in the one worksheet of a workbook that holds a matrix."""
-    tables = tables_of(path, layout.sheet)
+    tables = tables_of(path, layout.sheet, sheet.ids if sheet else ())
     matrices = [table for table in tables if len(tables) == 1 or mostly_numbers(table)]
     if len(matrices) != 1:
         names = listing((table.source.worksheet for table in matrices or tables), 20)
@@ -36,7 +44,8 @@ def read_tabular(
             f"{path.name} has several worksheets that may hold the matrix. Give --sheet one of {names}."
         )
     others = [table for table in tables if table is not matrices[0]]
-    labelled = [table for table in others if set(table.names) & (set(columns) - set(matrices[0].names))]
+    wanted = {*map(str.casefold, columns)} - {*map(str.casefold, matrices[0].names)}
+    labelled = [table for table in others if wanted & {*map(str.casefold, table.names)}]
     if sheet is None and len(labelled) == 1:
         sheet = Sheet(labelled[0].source.name, text_frame(labelled[0]), columns)
     raw = _read(matrices[0], sheet, layout, columns, known)
@@ -53,6 +62,11 @@ def _read(
     table: Table, sheet: Sheet | None, layout: Layout, columns: Collection[str], known: Collection[str]
 ) -> RawStudy:
     grid, place = read_grid(table, layout.decimal), table.source.name
+    if not layout.samples_in and (long := read_long(grid, layout.long, sheet, columns)):
+        return long
+    # An option's column is found whatever its case.
+    folded, exact = {*map(str.casefold, columns)}, {*table.names, *grid.column(0)[:100]}
+    columns = {*columns, *(name for name in exact if name.casefold() in folded & words.OF_SAMPLES)}
     way = orient(grid, layout, sheet, columns, known)
     is_row, is_column = _roles(grid, way, layout, columns, known)
     _check_names(grid, way)
@@ -69,13 +83,15 @@ def _read(
     of_rows = list(zip((table.names[j] for j in noted_columns), grid.columns(noted_columns), strict=True))
     if table.names[way.id_column] in columns and way.samples_in_rows:
         of_rows.append((table.names[way.id_column], way.ids))
+    of_columns += [(name, [*cells, *[""] * len(table.names)]) for name, cells in table.source.steps]
     if not way.samples_in_rows:
         of_columns += header_annotations(grid).items()
     row_frame = _frame(grid, way.ids, kept_rows, of_rows)
     column_frame = _frame(grid, table.names, kept_columns, of_columns)
     samples, features = (row_frame, column_frame) if way.samples_in_rows else (column_frame, row_frame)
     other_way = ", or name the column of ids with --id-column" if way.samples_in_rows else ""
-    check_ids(list(samples.index), place, f"Give each sample an id of its own{other_way}.")
+    listed = {way.link.ids[i] for i in way.link.match.pairs} if way.link else samples.index
+    check_ids(list(samples.index[samples.index.isin(listed)]), place, f"Give each its own id{other_way}.")
     of_samples, of_features = (kept_rows, kept_columns) if way.samples_in_rows else (kept_columns, kept_rows)
     values = _values(grid.numbers if way.samples_in_rows else grid.numbers.T, of_features)
     raw = RawStudy(values, of_samples, samples, features, table.source.file, table.source.file)
@@ -93,6 +109,7 @@ def _roles(
     """Which rows and which columns are measurements."""
     names, place = grid.table.names, grid.table.source.name
     settled = {*_listed(layout.set_aside, [*names, *way.ids], place), *declared_annotations(grid, way.ids)}
+    settled |= remarks(grid, way.ids) | (unlike_taxa(names, way.id_column) if way.samples_in_rows else set())
     linked = {way.link.ids[i] for i in way.link.match.pairs} if way.link else set()
 
     def axis(kind: str, ids: list[str], ruled_out: Bools, of_samples: bool) -> Axis:
@@ -111,10 +128,11 @@ def _roles(
     wordy_rows, wordy_columns = wordy_lines(grid.numbers, across.sure if linked & set(names) else ~ruled_out)
     if linked & set(names):
         wordy_columns = wordy_lines(grid.numbers, ~ruled_out)[1]
-    return (
-        measurements(rows, wordy_rows, settled, place, way.samples_in_rows),
-        measurements(across, wordy_columns, settled, place, not way.samples_in_rows),
-    )
+    is_row = measurements(rows, wordy_rows, settled, place, way.samples_in_rows)
+    is_column = measurements(across, wordy_columns, settled, place, not way.samples_in_rows)
+    if not way.samples_in_rows and not linked:
+        require_one_quantity([names[j] for j in np.flatnonzero(is_column)], place)
+    return is_row, is_column
 
 
 def _listed(option: str | None, present: list[str], place: str) -> list[str]:

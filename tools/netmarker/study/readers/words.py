@@ -31,6 +31,11 @@ FEATURE_IDS = _with_ids(
 IDS = SAMPLE_IDS | SUBJECT_IDS | FEATURE_IDS | _words("id name")
 COUNTERS = frozenset({"", *_words("idx index row rownumber unnamed0 x v1 no nr number")})
 
+# What a counter could not assign to any feature.
+TALLIES = _words(
+    """nofeature ambiguous toolowaqual notaligned alignmentnotunique nunmapped nmultimapping nnofeature
+    nambiguous unmapped readsunmapped unintegrated ungrouped numotus numasvs"""
+)
 # Numbers that describe a sample, and so are no feature. None of these is the symbol of a human gene.
 OF_SAMPLES = (
     SAMPLE_IDS
@@ -40,9 +45,9 @@ OF_SAMPLES = (
         dose time timepoint day days week weeks month months year visit age sex gender bmi weight height
         stage grade smoking smoker batch plate replicate cohort pair order runorder injectionorder
         sampletype event censored survival survivaltime ostime osmonths osstatus followup
-        total totals grandtotal sum mean average librarysize nofeature ambiguous toolowaqual notaligned
-        alignmentnotunique nunmapped nmultimapping nnofeature nambiguous"""
+        total totals grandtotal sum mean average librarysize"""
     )
+    | TALLIES
 )
 # Numbers that describe a feature, and so are no sample.
 OF_FEATURES = FEATURE_IDS | _words(
@@ -50,9 +55,44 @@ OF_FEATURES = FEATURE_IDS | _words(
     pubchemid chr chrom chromosome start end stop position strand length genelength effectivelength width
     gc gccontent mz rt rtmin retentiontime retentionindex rowid rowmz rowretentiontime mass molweight
     charge score confidence total sum mean average median sd basemean logfc log2foldchange pvalue padj
-    qvalue fdr gweight"""
+    qvalue fdr gweight masstocharge averagemz averagertmin"""
 )
 TAXONOMY = _words("taxonomy taxon lineage consensuslineage")
+MASSES = _words("mz rowmz masstocharge averagemz")
+TIMES = _words("rt retentiontime rowretentiontime averagert")
+
+LINEAGE = re.compile(r"(sk|[dk]|D_0)__|.*[;|] ?([pcofgs]|D_\d)?__|(?i:unassigned|unclassified)$")
+LIKE_FEATURE = re.compile(
+    rf"{LINEAGE.pattern}|(?i:otu|asv|ens[a-z]*|hmdb|cg|ilmn|seq|gene|feature|protein|metabolite)[\W_]?\d|"
+    r"(sp|tr)\||hsa-|.*_at$|[OPQ]\d[A-Z\d]{3}\d$"
+)
+LIKE_SAMPLE = re.compile(
+    r"(?i)(GSM|[SED]RR|SAMN|sample|patient|subject|control|ctrl|case)[\W_]?\d|TCGA[-.]|S\d+$|"
+    r"[ACGT]{12,16}(-\d+)?$|.*\.(bam|cel|raw|mzml)$"
+)
+LIKE_STATISTIC = re.compile(r"(?i:.*(score|probability|sequences|length|peaks|[pq].?value))|(mz|rt)m|.*Len$")
+_QUANTITY = (
+    "intensity|ibaq|counts?|area|height|abundances?|tpm|[fr]pkm|quantity|peptides|coverage|num|frac|var|norm|"
+    "avg_signal|avg_beta|detection.pval"
+)
+_KIND = "lfq|maxlfq|spectral|unique|total|razor|reporter|corrected|peak|normali.ed|scaled|grouped|sequence"
+_LABEL = rf"(?:(?:{_KIND}|pg)[\W_]+)*(?:{_QUANTITY})(?:[\W_]+(?:{_KIND}|{_QUANTITY}))*"
+_LABELLED = re.compile(rf"(?i)({_LABEL})[\W_]+[^\W_].*|.*?[^\W_][\W_]+({_LABEL})\)?")
+
+
+def quantity(name: str) -> str:
+    """The name of a quantity that starts or ends a column's name, or ''.
+
+    >>> quantity("LFQ intensity ctrl 1"), quantity("K01 MaxLFQ Intensity"), quantity("Sequence coverage")
+    ('LFQ intensity', 'MaxLFQ Intensity', '')
+    """
+    found = None if re.fullmatch(_LABEL, name, re.IGNORECASE) else _LABELLED.fullmatch(name)
+    return found[1] or found[2] if found else ""
+
+
+def share(pattern: re.Pattern[str], names: Sequence[str]) -> float:
+    """The share of the first names that match."""
+    return sum(pattern.match(name) is not None for name in names[:200]) / max(len(names[:200]), 1)
 
 
 def counts_rows(name: str, cells: Sequence[str]) -> bool:
