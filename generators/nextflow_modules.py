@@ -34,6 +34,7 @@ MODULES = {
     "activity_score": Module("activity-score", "process_single", ("rewiring",)),
     "activity_score_rewiring": Module("activity-score", "process_single"),
     "diffnet_simulate": Module("diffnet-simulate", "process_single"),
+    "study_qc": Module("study-qc", "process_single"),
     "de_test": Module("de-test", "process_single", ("test_matrix", "test_samples")),
     "de_test_cohorts": Module("de-test", "process_single"),
     "perm_diffnet": Module("perm-diffnet", without=("test_matrix", "test_samples", "expect")),

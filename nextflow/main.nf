@@ -4,6 +4,7 @@ include { NETMARKER_CONTRASTS                  } from './modules/netmarker_contr
 include { NETMARKER_REPEATS as INDEED_REPEATS  } from './modules/netmarker_repeats'
 include { NETMARKER_REPEATS as JDINAC_REPEATS  } from './modules/netmarker_repeats'
 include { OMICS_PREP                           } from './modules/omics_prep'
+include { STUDY_QC                             } from './modules/study_qc'
 include { INDEED                               } from './subworkflows/indeed'
 include { JDINAC                               } from './subworkflows/jdinac'
 include { filesOf ; optionsFor ; schemaParameters } from './functions/options'
@@ -30,7 +31,12 @@ workflow {
     // The steps read the raw matrix themselves, so that a saved model carries its preparation.
     OMICS_PREP(
         ch_studies.map { meta, _files, options ->
-            [meta] + filesOf(files, cohorts) + [optionsFor(['omics-prep'], options + [horizon: null])]
+            [meta] + filesOf(files, cohorts) + [optionsFor(['omics-prep'], options + [horizon: null, batch: null])]
+        }
+    )
+    STUDY_QC(
+        ch_studies.map { meta, _files, options ->
+            [meta] + filesOf(files, ['matrix', 'samples', 'features']) + [optionsFor(['study-qc'], options)]
         }
     )
 
@@ -56,7 +62,7 @@ workflow {
     INDEED_REPEATS(ch_repeats.filter { row -> row[1] == 'indeed' })
     JDINAC_REPEATS(ch_repeats.filter { row -> row[1] == 'jdinac' })
 
-    // Each method's files make one folder for the report. What omics-prep left out goes with the first.
+    // Each method's files make one folder for the report. The checks and what omics-prep left out go with the first.
     ch_results = INDEED.out.results
         .mix(INDEED_REPEATS.out.results)
         .map { meta, results -> [meta, [indeed: results]] }
@@ -67,15 +73,16 @@ workflow {
             .join(ch_results)
             .join(OMICS_PREP.out.record)
             .join(OMICS_PREP.out.dropped)
-            .map { meta, _files, options, parts, record, dropped ->
+            .join(STUDY_QC.out.results)
+            .map { meta, _files, options, parts, record, dropped, checks ->
                 def folders = methods.collect { method -> parts.collect { part -> part[method] ?: [] }.flatten() }
                 def study = filesOf(files, ['matrix', 'samples', 'annotations'])
-                [meta, folders[0] + [record, dropped], folders[1] ?: []] + study + [optionsFor(['diffnet-report'], options)]
+                [meta, folders[0] + [record, dropped] + checks, folders[1] ?: []] + study + [optionsFor(['diffnet-report'], options)]
             }
     )
 
     OMICS_PREP.out.versions
-        .mix(INDEED.out.versions, JDINAC.out.versions, DIFFNET_REPORT.out.versions)
+        .mix(STUDY_QC.out.versions, INDEED.out.versions, JDINAC.out.versions, DIFFNET_REPORT.out.versions)
         .map { versions -> versions.text }
         .unique()
         .collectFile(name: 'versions.yml', storeDir: given.outdir, sort: true)

@@ -29,7 +29,7 @@ EMAIL = "netmarker@example.org"
 EXAMPLES = ("test-samples.csv", "test-matrix.tsv", "samples.csv", "matrix.tsv")
 # The tool panel, in the order of use.
 PANEL = {
-    "Prepare data": ("omics_prep", "diffnet_simulate"),
+    "Prepare data": ("omics_prep", "study_qc", "diffnet_simulate"),
     "INDEED": ("de_test", "glasso_fit", "perm_diffnet", "activity_score"),
     "Pathways and whole transcriptomes": ("rewire_scan", "set_diffnet"),
     "JDINAC": ("kde_pairs",),

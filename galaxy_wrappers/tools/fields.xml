@@ -114,6 +114,7 @@
             <expand macro="--sample-prefix"/>
             <expand macro="--set-aside"/>
             <expand macro="--decimal"/>
+            <expand macro="--long"/>
         </section>
     </xml>
 

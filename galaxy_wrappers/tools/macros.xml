@@ -2,7 +2,7 @@
     <token name="@TOOL_VERSION@">0.1.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
     <token name="@PROFILE@">24.2</token>
-    <token name="@MATRIX_FORMATS@">tabular,tsv,csv,xlsx,excel.xls,biom1,biom2,h5ad</token>
+    <token name="@MATRIX_FORMATS@">tabular,tsv,csv,xlsx,excel.xls,biom1,biom2,h5ad,parquet,qza</token>
     <token name="@TABLE_FORMATS@">tabular,tsv,csv,xlsx,excel.xls</token>
 
     <xml name="requirements">
@@ -74,7 +74,7 @@
 
     <token name="@STUDY_HELP@"><![CDATA[
 **Measurements** are a table of features (genes, proteins, metabolites, taxa) by samples, either way round,
-or a BIOM or h5ad file. **The sample sheet** has a row for each sample, with its id and columns such as
+or a Parquet, BIOM, qza or h5ad file. **The sample sheet** has a row for each sample, with its id and columns such as
 its group. Samples are matched by id, so their order does not matter. ::
 
     Measurements                    Sample sheet

@@ -36,6 +36,11 @@
                 </expand>
             </when>
         </conditional>
+        <section name="cleaning" title="Batches and quality-control samples">
+            <expand macro="--batch" label="Column of batches to take out" help="The difference between the groups in the column 'group' is kept. Later tools adjust for these batches by themselves."/>
+            <expand macro="--qc-samples"/>
+            <expand macro="--max-qc-cv"/>
+        </section>
         <expand macro="preparation"/>
         <expand macro="layout"/>
         <expand macro="more_omics_prep"/>

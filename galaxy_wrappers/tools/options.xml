@@ -201,6 +201,12 @@
             <yield />
         </param>
     </xml>
+    <xml name="--long" token_label="The three columns of a table with a row for each value, where they are not plain to see" token_help="" token_optional="true">
+        <param argument="--long" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
     <xml name="--match-by" token_label="Column that has the sets' kind of id" token_help="In the table of ids and names, or else in the measurements. If empty: --label." token_optional="true">
         <param argument="--match-by" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
@@ -234,6 +240,11 @@
     </xml>
     <xml name="--max-q" token_label="Select features with a q-value of at most" token_help="" token_optional="false" token_value="0.05">
         <param argument="--max-q" type="float" optional="@OPTIONAL@" value="@VALUE@" min="0" max="1" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--max-qc-cv" token_label="Drop features whose coefficient of variation in them is over this" token_help="" token_optional="false" token_value="0.3">
+        <param argument="--max-qc-cv" type="float" optional="@OPTIONAL@" value="@VALUE@" min="0" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -382,6 +393,12 @@
     </xml>
     <xml name="--pvalues" token_label="P-values" token_help="From de-test, or a DESeq2, limma or edgeR table with a header line." token_optional="false">
         <param argument="--pvalues" type="data" optional="@OPTIONAL@" format="@TABLE_FORMATS@" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--qc-samples" token_label="The pooled quality-control samples, as type=QC" token_help="They filter the features, and are left out." token_optional="true">
+        <param argument="--qc-samples" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
             <yield />
         </param>
     </xml>
@@ -611,6 +628,12 @@
         </param>
     </xml>
     <xml name="more_omics_prep">
+        <section name="more" title="More options">
+            <expand macro="--only" />
+            <expand macro="--exclude" />
+        </section>
+    </xml>
+    <xml name="more_study_qc">
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />

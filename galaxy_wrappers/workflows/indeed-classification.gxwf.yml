@@ -112,7 +112,7 @@ steps:
          normalise: null, zero_as_missing: false, impute: null, merge_duplicates: null, rank: null, sum_by: null}
       layout: &layout
         {sheet: null, layer: null, samples_in: null, id_column: null, sample_prefix: null,
-         set_aside: null, decimal: null}
+         set_aside: null, decimal: null, long: null}
     out:
       p_values: {rename: P-values}
       selected: {rename: Selected features}

@@ -158,6 +158,7 @@ def test_a_result_shows_briefly_and_as_text(study):
     assert "<b>ill" in repr(result)
     assert "&lt;b&gt;ill" in result._repr_html_()
     assert len(repr(result)) < 1500
+    assert "1 alarm" in repr(result)
     assert len(repr(study)) < 200
 
 
@@ -217,7 +218,7 @@ def test_stored_results_of_format_1_load_whole(test_data, tmp_path):
 
 def test_each_command_is_a_function_with_its_options():
     assert (
-        len(set(dir(nm)) & {"run_indeed", "run_jdinac", *(name.replace("-", "_") for name in COMMANDS)}) == 16
+        len(set(dir(nm)) & {"run_indeed", "run_jdinac", *(name.replace("-", "_") for name in COMMANDS)}) == 17
     )
     parameters = inspect.signature(nm.perm_diffnet).parameters
     assert list(parameters)[:2] == ["matrix", "samples"]

@@ -28,7 +28,7 @@ def refused(cli, save, study, tmp_path):
     [
         ("indeed", {}, None, "with --case. Its levels are 'case' (80), 'control' (80)"),
         ("de-test", {"case": "Cases"}, None, "Did you mean --case case?"),
-        ("de-test", {**CASE, "group": "Group"}, None, "Did you mean --group group?"),
+        ("de-test", {**CASE, "group": "groups"}, None, "Did you mean --group group?"),
         ("glasso-fit", {"group": "arm"}, None, "no column 'arm'"),
         ("de-test", CASE, {"group": np.resize(["case", "a", "b"], 160)}, "--control"),
         ("de-test", {**CASE, "test": "paired"}, None, "needs --pair"),

@@ -128,6 +128,7 @@ def written(tmp_path_factory):
     runs = {
         "diffnet-simulate": ["--n-features", 5, "--n-per-group", 5],
         "omics-prep": both,
+        "study-qc": [*cohort, *groups],
         "de-test": [*both, *groups],
         "glasso-fit": [*cohort, *groups, "--lambda", 0.3],
         "perm-diffnet": [*both, *groups, "--lambda", 0.3, "--permutations", 2],

@@ -52,6 +52,7 @@ def test_the_summary_tells_the_result(whole, table):
 
 def test_steps_write_the_chains_files(cli, files, whole, tmp_path):
     study, out = {**files[0], "case": "case", "out": tmp_path}, tmp_path
+    cli("study-qc", **study)
     cli("de-test", **study, seed=1)
     cli("glasso-fit", **study)
     cli("perm-diffnet", **study, fit=out / "glasso-fit.json", permutations=60, **files[1])

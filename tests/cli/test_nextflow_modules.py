@@ -31,6 +31,7 @@ RUNS = {
     "diffnet-simulate": ["--n-features 5 --n-per-group 30"],
     "contrasts": ["--contrasts contrasts.csv"],
     "omics-prep": [STUDY, COHORTS],
+    "study-qc": [STUDY],
     "de-test": [
         f"{STUDY} --case case",
         f"{COHORTS} --case case",

@@ -25,6 +25,7 @@ STUDY = "--matrix study/matrix.tsv --samples study/samples.tsv"
 COHORTS = f"{STUDY} --test-matrix study/test-matrix.tsv --test-samples study/test-samples.tsv"
 STEPS = {
     "diffnet-simulate": "--n-features 12 --n-per-group 40 --out study",
+    "study-qc": f"{STUDY} --out checks",
     "omics-prep": f"{STUDY} --top-variable 8 --out prepared",
     "de-test": f"{STUDY} --case case --out results",
     "glasso-fit": f"{STUDY} --case case --out results",

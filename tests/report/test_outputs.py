@@ -50,8 +50,22 @@ def report(tmp_path_factory, cli, cohorts, indeed):
 
 
 def test_every_figure_is_in_both_formats_the_page_and_the_pdf(report):
-    expected = ["network", "global-test", "edge-evidence", "network-penalty", "recurrence", "shift-rewiring"]
-    expected += ["shift-scan", "module-ranking", "module-networks", "activity", "ranking-overlap"]
+    expected = [
+        "study-components",
+        "network",
+        "global-test",
+        "edge-evidence",
+        "network-penalty",
+        "recurrence",
+    ]
+    expected += [
+        "shift-rewiring",
+        "shift-scan",
+        "module-ranking",
+        "module-networks",
+        "activity",
+        "ranking-overlap",
+    ]
     expected += [
         "volcano",
         *(f"logistic-model-{kind}" for kind in ("roc", "calibration", "panels", "rankings", "penalty")),
@@ -143,6 +157,7 @@ def test_jdinac_ends_with_a_labelled_report(cli, cohorts, awkward, tmp_path):
     names.write_text("symbol,probe\nTP53,<script>\nBRCA1,=1+1\n")
     cli("jdinac", **cohorts, case=awkward[1], splits=4, annotations=names, label="symbol", out=tmp_path)
     assert figures(tmp_path) == [
+        "study-components",
         "shape-recurrence",
         "pair-network",
         "pair-evidence",

@@ -119,7 +119,7 @@ def test_one_folder_for_each_step_in_any_order_with_only_the_shown_files(
         out=tmp_path,
     )
     apart = gather(step for part in [tmp_path, *parts[::-1], parts[0]] for step in read_folder(part))
-    assert len(apart.steps) == 8
+    assert len(apart.steps) == 9
     assert [step.digest for step in apart.steps] == [
         step.digest for step in gather(read_folder(indeed)).steps
     ]

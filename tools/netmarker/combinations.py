@@ -43,6 +43,7 @@ COMBINATIONS = [
         "--y-randomise needs samples to score on: give a test cohort, or --cv 5.",
         ("cv", "cv_by", "test_matrix"),
     ),
+    Combination("max_qc_cv", "--max-qc-cv needs --qc-samples, such as type=QC.", ("qc_samples",)),
     Combination("absent_as_zero", "--absent-as-zero is for new samples, and needs --model.", ("model",)),
     *_at_most_one("model", "ranking", "densities", "products"),
     *_at_most_one("products", "panel"),

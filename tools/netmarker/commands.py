@@ -150,6 +150,10 @@ _COMMANDS = [
                 kind=CommaList(_TRANSFORM.kind, f"[{'|'.join(_TRANSFORM.kind.choices)}]"),
             ),
             s.Recipe,
+            s.Cleaning,
+            replace(
+                OPTIONS["batch"], help="The column of batches to take out. The groups' difference is kept."
+            ),
             s.Layout,
             without="transform",
         ),
@@ -158,6 +162,17 @@ _COMMANDS = [
             Output("features.tsv", "The features' annotations."),
             _DROPPED,
             *(each._replace(needs="test_matrix") for each in _TEST_STUDY),
+        ],
+    ),
+    Command(
+        "study-qc",
+        "Look at a study before analysing it: outlying, duplicated and failed samples, and confounding.\n\n"
+        "It changes nothing. diffnet-report draws the principal components.",
+        takes(*STUDY),
+        [
+            Output("sample-qc.tsv", "Each sample's depth, gaps, principal components and any flag."),
+            Output("feature-qc.tsv", "Each feature's level, spread and gaps."),
+            Output("confounding.tsv", "How far each column of the sheet follows the outcome."),
         ],
     ),
     Command(

@@ -104,11 +104,12 @@ def _chain_job(name: str, given: Mapping[str, Any]) -> Job:
         steps, given = ["kde-pairs", "l1-classify"], {**given, "densities": True, "shape_test": True}
         steps += ["perm-diffnet"] if given.get("shape_permutations") != 0 else []
         job = Job(("shape-test",), ("chance-edges.tsv",) if given.get("y_randomise") else ())
+    steps.append("study-qc")
     repeats = [each for each, options in _REPEATS.items() if any(map(given.get, options))]
     roles = (*(repeat_role(name, each) for each in _REPEATS), "diffnet-report")
     files = [*(f"{each}.json" for each in repeats), *(["*stability.tsv"] if "stability" in repeats else [])]
     if not given.get("no_report"):
-        figures = [*_FIGURES[name].split(), *(repeat_role(name, each) for each in repeats)]
+        figures = [*_FIGURES[name].split(), "study-*", *(repeat_role(name, each) for each in repeats)]
         files += [f"figures/{figure}.{kind}" for figure in figures for kind in ("svg", "png")]
         steps.append("diffnet-report")
     return sum((job_of(step, given) for step in steps), job + Job(roles, tuple(files)))

@@ -84,13 +84,18 @@ class Layout(Settings):
     )
     id_column: str | None = setting(None, "The column of the matrix that holds the ids of its rows.", NAME)
     sample_prefix: str | None = setting(
-        None, "Only columns whose names start with this are samples, such as 'LFQ intensity'.", Text("TEXT")
+        None, "Only columns whose names start or end with this are samples, as 'LFQ intensity'.", Text("TEXT")
     )
     set_aside: str | None = setting(
         None, "Rows or columns of the matrix that are annotations, and not measurements.", Text("A,B")
     )
     decimal: str | None = setting(
         None, "The matrix's decimal mark, where numbers such as 1,234 leave it open.", OneOf("point comma")
+    )
+    long: str | None = setting(
+        None,
+        "The three columns of a table with a row for each value, where they are not plain to see.",
+        Text("FEATURE,SAMPLE,VALUE"),
     )
 
 
@@ -166,6 +171,21 @@ class Recipe(Settings):
     top_variable: int | None = setting(None, "Keep this many features, the most variable ones.", COUNT)
     impute: str | None = setting(
         None, "Fill each feature's gaps. Without it, each step has its own way.", OneOf("half-minimum median")
+    )
+
+
+@dataclass(frozen=True)
+class Cleaning(Settings):
+    """The filter on variation in pooled quality-control samples."""
+
+    section = "Preparation"
+    qc_samples: str | None = setting(
+        None,
+        "The pooled quality-control samples, as type=QC. They filter the features, and are left out.",
+        CONDITION,
+    )
+    max_qc_cv: float = setting(
+        0.3, "Drop features whose coefficient of variation in them is over this.", POSITIVE
     )
 
 
@@ -443,7 +463,9 @@ class Scenario(Settings):
 _file = partial(Option, None, kind=FILE)
 _OTHERS = {
     "Study": {
-        "matrix": _file("The measurements: delimited text, xlsx, BIOM or h5ad.", required=True),
+        "matrix": _file(
+            "The measurements: text, xlsx, Parquet, BIOM, qza, h5ad or a 10x folder.", required=True
+        ),
         "samples": _file("The sample sheet. Not needed where the matrix carries it."),
         "features": _file("Use only these feature ids, one on each line.", made_as="selected.txt"),
         "names": Option((), "A name for each layer. Default: layer1, layer2.", CommaList()),

@@ -17,7 +17,7 @@ input:
       description: A map whose id names the study.
   - matrix:
       type: file
-      description: 'The measurements: delimited text, xlsx, BIOM or h5ad.'
+      description: 'The measurements: text, xlsx, Parquet, BIOM, qza, h5ad or a 10x folder.'
   - samples:
       type: file
       description: The sample sheet. Not needed where the matrix carries it. Or [].

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from netmarker.api.annotation import annotate
 from netmarker.api.options import call_of
 from netmarker.commands import COMMANDS
-from netmarker.errors import InputError, listing
+from netmarker.errors import InputError, counted, listing
 from netmarker.jobs import Job
 from netmarker.keywords import with_keywords
 from netmarker.settings import OPTIONS
@@ -92,7 +92,12 @@ class Analysis:
     def _lines(self) -> list[str]:
         notes = [f"Note: {note}" for note in self.notes]
         more = [f"{len(notes) - 3} more notes are in .notes."] if len(notes) > 4 else notes[3:]
-        return [*self.summary, *notes[:3], *more, f"Tables: {', '.join(self._tables) or 'none'}."]
+        summary = [line for line in self.summary if not line.startswith("Alarm: ")]
+        if count := len(self.summary) - len(summary):
+            summary.insert(1, f"The study raised {counted(count, 'alarm')}: see .alarms.")
+        tables = sorted(self._tables, key=lambda name: self._tables[name][0].role == "study-qc")
+        named = ", ".join(tables[:10]) + (f" and {len(tables) - 10} more" if tables[10:] else "")
+        return [*summary, *notes[:3], *more, f"Tables: {named or 'none'}."]
 
     def __repr__(self) -> str:
         return "\n".join(self._lines())
@@ -110,13 +115,14 @@ class Analysis:
         return call
 
     def plot(self, name: str | None = None, **options: Any) -> "Figure":
-        """A figure of the report, by default the first. ``options`` are those of `netmarker.diffnet_report`.
+        """A figure of the report, by default the main one. ``options`` are those of `diffnet_report`.
 
         The end of a name will do, such as ``roc`` for ``logistic-model-roc``.
         """
         from netmarker.report.figures.canvas import drawn, text_figure
 
         parts = reporter_for(self._report_call(options), self.steps).draft(self.steps).ordered_parts
+        parts.sort(key=lambda part: part.section == "quality")
         plots = {plot.name: plot for part in parts for plot in part.plots}
         for pattern in (name, f"*-{name}") if name else ["*"]:
             if matching := fnmatch.filter(plots, pattern):

@@ -13,6 +13,7 @@ from netmarker.steps.call import Call
 from netmarker.steps.contrasts import contrasts_result
 from netmarker.steps.diffnet_report import Reporter
 from netmarker.steps.result import Result
+from netmarker.steps.study_qc import inspect
 from netmarker.storage.studies import dropped_table
 
 
@@ -75,7 +76,7 @@ def _analyse(chain: Chain, workers: Workers) -> list[Result]:
     earlier, model = chain.steps(data, workers.repeating(resampler.runs), repeat=False)
     model.cross_validated = True if repeats.in_folds else None
     provenance = chain.provenance.using({"folds": model.settings["folds"]})
-    steps = [*earlier, model, *resampler.results(earlier, model, provenance)]
+    steps = [inspect(inputs), *earlier, model, *resampler.results(earlier, model, provenance)]
     record = chain.record({f"{step.executable}.json": step.digest for step in steps})
     files = {"dropped.tsv": dropped_table(inputs.prepared), **chain.files}
     return [*steps, record.recorded(provenance, files)]

@@ -11,16 +11,19 @@ OUTLYING = 3.0
 MIN_DETECTED, MOST_NEEDED = 3, 8
 
 
-def gross_outliers(values: Floats) -> Bools:
-    """The samples of one group that lie far from the rest, over the features as a whole.
+def distances(values: Floats) -> Floats:
+    """Each sample's mean absolute z-score, from medians and median absolute deviations.
 
-    A sample's distance is its mean absolute z-score, from medians and median absolute deviations, with
-    each z-score capped so that no single feature decides. It is an outlier if that is over ``OUTLYING``
-    and over ``OUTLYING`` times the median sample's.
+    Each z-score is capped, so that no single feature decides.
     """
     deviation, spread = robust_deviations(values)
     z = (deviation[:, spread > 0] / spread[spread > 0]).clip(max=4 * OUTLYING)
-    distance = np.nansum(z, axis=1) / np.maximum((~np.isnan(z)).sum(axis=1), 1)
+    return np.asarray(np.nansum(z, axis=1) / np.maximum((~np.isnan(z)).sum(axis=1), 1))
+
+
+def gross_outliers(values: Floats) -> Bools:
+    """The samples of one group whose distance is over ``OUTLYING``, and as many times the median sample's."""
+    distance = distances(values)
     return np.asarray(distance > OUTLYING * max(np.median(distance), MAD_OF_NORMAL))
 
 

@@ -19,6 +19,7 @@ from netmarker.study.design import Contrast
 NO_SAMPLES = "To see the samples behind the top edges, give the report --matrix and --samples."
 SHARE = {"stability": "Share of subsamples"}
 _PLACES = {
+    "quality": -1,
     "network": 0,
     "recurrence": 1,
     "rewiring": 2,

@@ -25,7 +25,7 @@ _ORDER = [
     *_REPEATS,
     *_CHAINS,
 ]
-_REPEATABLE = {"omics-prep", *MODEL_TITLES} - {"jdinac-model"}
+_REPEATABLE = {"omics-prep", "study-qc", *MODEL_TITLES} - {"jdinac-model"}
 # A step's input by name, and the step and file that it must be, if that step is given too.
 _LINKS = {
     "edges": ("perm-diffnet", "edges.tsv"),
@@ -92,7 +92,7 @@ class Findings:
     @property
     def groups(self) -> dict[str, int]:
         """The training groups' sizes, the case group first, or nothing if no step compared groups."""
-        steps = sorted(self.fitted, key=lambda step: step.role in ("de-test", "glasso-fit"))
+        steps = sorted(self.fitted, key=lambda step: step.role in ("study-qc", "de-test", "glasso-fit"))
         return next((step.size.groups for step in steps if step.size and step.size.groups), {})
 
     @property

@@ -9,6 +9,7 @@ from typing import Any, Self
 from netmarker.settings import Design, Recipe
 from netmarker.storage.record import Provenance, Source, as_json, digest
 from netmarker.study.aggregate import aggregated
+from netmarker.study.batches import REMOVED_BATCH
 from netmarker.study.choice import chosen_samples, conditions
 from netmarker.study.columns import column_like
 from netmarker.study.design import Contrast
@@ -154,6 +155,10 @@ def read_inputs(
 ) -> Inputs:
     """Read the training cohort and, if the second source has a matrix, the test cohort."""
     (train, digests), test = read_cohort(sources[0], recipe, design), None
+    if REMOVED_BATCH in train.samples and not (design.batch or allow_unlogged):
+        design = replace(design, batch=REMOVED_BATCH)
+        note = "omics-prep took out batches with the help of the groups, so they are adjusted for here too."
+        train = replace(train, notes=(*train.notes, note))
     if recipe.transform is None and not allow_unlogged:
         require_logged(train)
     # The layout that a study was read with holds for a test cohort that is yet to be read.

@@ -6,15 +6,17 @@ from typing import Any
 from msgspec import field
 
 from netmarker.errors import InputError, counted
-from netmarker.settings import Design, Recipe
+from netmarker.settings import Cleaning, Design, Recipe
 from netmarker.steps.call import Call
 from netmarker.steps.inputs import Inputs, read_inputs
 from netmarker.steps.result import Result, TableFile
 from netmarker.storage.record import Provenance
 from netmarker.storage.studies import dropped_table, study_tables, with_ids
+from netmarker.study.batches import pooled_samples, unsteady_features, without_batches
 from netmarker.study.design import chosen_levels, group_labels
 from netmarker.study.join import clashing_ids, join_layers
-from netmarker.study.study import Study
+from netmarker.study.prepare import PreparedStudy, prepare
+from netmarker.study.study import RawStudy, Study
 
 
 class OmicsPrepResult(Result):
@@ -45,7 +47,7 @@ def run(call: Call) -> None:
         return values or (None,) * count
 
     names = call["names"] or tuple(f"layer{number + 1}" for number in range(count))
-    design = call.settings(Design)
+    design, cleaning = call.settings(Design), call.settings(Cleaning)
     layers, provenance = {}, Provenance()
     for name, matrix, test, transform in zip(
         for_each_layer("--names", tuple(dict.fromkeys(names))),
@@ -63,12 +65,32 @@ def run(call: Call) -> None:
             for key, value in own.inputs.items()
         }
         provenance = Provenance(own.settings, provenance.inputs | digests)
-    provenance = provenance.using({"transform": ",".join(transforms) or None, "names": names})
-    call.deliver(_joined(layers, design, provenance))
+    provenance = provenance.using({"transform": ",".join(transforms) or None, "names": names}, cleaning)
+    call.deliver(_joined(layers, design, cleaning, provenance))
 
 
-def _joined(layers: dict[str, Inputs], design: Design, provenance: Provenance) -> OmicsPrepResult:
-    prepared = {name: inputs.prepared for name, inputs in layers.items()}
+def _prepared(inputs: Inputs, cleaning: Cleaning) -> PreparedStudy:
+    raw, recipe, unfit = inputs.train, inputs.recipe, {}
+    if cleaning.qc_samples:
+        pooled = pooled_samples(raw, cleaning.qc_samples)
+        unfit = unsteady_features(raw.take_samples(pooled), recipe, cleaning, inputs.design.batch)
+        note = f"Left out {counted(pooled.sum(), 'quality-control sample')}."
+        raw = replace(raw.take_samples(~pooled), notes=(*raw.notes, note))
+    return prepare(raw, recipe, inputs.features, whole=recipe == Recipe(), unfit=unfit)
+
+
+def _patients(raw: RawStudy, cleaning: Cleaning) -> RawStudy:
+    return (
+        raw.take_samples(~pooled_samples(raw, cleaning.qc_samples, lenient=True))
+        if cleaning.qc_samples
+        else raw
+    )
+
+
+def _joined(
+    layers: dict[str, Inputs], design: Design, cleaning: Cleaning, provenance: Provenance
+) -> OmicsPrepResult:
+    prepared = {name: _prepared(inputs, cleaning) for name, inputs in layers.items()}
     studies = {name: each.study for name, each in prepared.items()}
     clashing = clashing_ids(studies)
     study = join_layers(studies, clashing)
@@ -89,12 +111,17 @@ def _joined(layers: dict[str, Inputs], design: Design, provenance: Provenance) -
         )
     if design.horizon is not None:
         chosen_levels(study, design)
+    if design.batch:
+        chosen = any(inputs.recipe.transform for inputs in layers.values())
+        study = without_batches(replace(study, on_scale=chosen), design)
+        notes.append(f"Took out the batches of '{design.batch}', in the training cohort only.")
     tables = study_tables(_with_risk_groups(study, design))
     tables |= {"features.tsv": with_ids(study.features, "feature"), "dropped.tsv": dropped}
     result = OmicsPrepResult(len(study.samples), len(study.features), len(dropped))
     if raws := {name: inputs.test for name, inputs in layers.items() if inputs.test is not None}:
         test = join_layers(
-            {name: prepared[name].preparation.apply(raw) for name, raw in raws.items()}, clashing
+            {name: prepared[name].preparation.apply(_patients(raw, cleaning)) for name, raw in raws.items()},
+            clashing,
         )
         tables |= study_tables(
             _with_risk_groups(test, design) if design.time in test.samples else test, "test-"

@@ -1,6 +1,6 @@
 """Choosing features by their gaps, zeros and variance, without looking at any outcome."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,12 @@ from netmarker.study.normaliser import Normaliser
 from netmarker.study.study import RawStudy
 
 
-def choose_features(raw: RawStudy, scale: Normaliser, wanted: Collection[str] | None) -> dict[str, str]:
-    """The reason for each dropped feature."""
+def choose_features(
+    raw: RawStudy, scale: Normaliser, wanted: Collection[str] | None, unfit: Mapping[str, str]
+) -> dict[str, str]:
+    """The reason for each dropped feature. The ``unfit`` ones have theirs already."""
     recipe, ids = scale.recipe, pd.Index(scale.features)
-    reasons = pd.Series("", index=ids)
+    reasons = pd.Series(unfit, index=ids, dtype=object).fillna("")
 
     def drop(mask: object, reason: str) -> None:
         reasons[(reasons == "") & mask] = reason

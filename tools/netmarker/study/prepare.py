@@ -1,7 +1,7 @@
 """Preparing a study, and doing the same to new samples: scale, choose features, fill gaps."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError, counted, listing
 from netmarker.settings import Recipe
 from netmarker.study import transforms
-from netmarker.study.aggregate import aggregated
+from netmarker.study.aggregate import aggregated, one_level
 from netmarker.study.columns import as_numbers
 from netmarker.study.filters import choose_features
 from netmarker.study.normaliser import Normaliser, learn_scale, require_unique_features
@@ -70,7 +70,12 @@ class PreparedStudy:
 
 
 def prepare(
-    source: RawStudy | Study, recipe: Recipe, features: Collection[str] | None = None
+    source: RawStudy | Study,
+    recipe: Recipe,
+    features: Collection[str] | None = None,
+    *,
+    whole: bool = False,
+    unfit: Mapping[str, str] | None = None,
 ) -> PreparedStudy:
     """Merge rows or cells, normalise and transform all features, then choose features and fill gaps.
 
@@ -78,6 +83,10 @@ def prepare(
     ----------
     features
         Keep only these ids. Filters in the recipe choose among them.
+    whole
+        Keep totals beside their parts, for a study that is only converted.
+    unfit
+        Features to drop before the filters choose, each with its reason.
 
     Examples
     --------
@@ -86,8 +95,10 @@ def prepare(
     (40, 5)
     """
     raw = aggregated(source if isinstance(source, RawStudy) else as_raw(source), recipe)
+    # New samples need no such step, as only the training features are taken from them.
+    raw = raw if whole or recipe.rank else one_level(raw, features or ())
     scale = learn_scale(raw, recipe)
-    dropped = choose_features(raw, scale, features)
+    dropped = choose_features(raw, scale, features, unfit or {})
     kept = tuple(feature for feature in scale.features if feature not in dropped)
     study = _extract(raw, scale, kept)
     fill = _fill_values(study, recipe, raw.name)

@@ -15,6 +15,7 @@ from netmarker.steps.draft import Draft
 from netmarker.steps.findings import Findings
 
 _TITLES = {
+    "quality": "Checks of the study",
     "network": "The network",
     "recurrence": "In another cohort",
     "rewiring": "Rewired features",

@@ -27,6 +27,7 @@ _PREPARATION = {
     "min_variance": "Features with a variance under {:g} were dropped.",
     "top_variable": "The {:,} features of greatest variance were kept.",
     "impute": "Missing values were filled with their feature's {}.",
+    "qc_samples": "Features that varied too much in the pooled quality-control samples ({}) were dropped.",
     "only": "Only samples with {} were used.",
     "exclude": "Samples with {} were left out.",
     "horizon": "Patients with an event by time {:g} formed the high-risk group, and those followed past it "

@@ -1,0 +1,62 @@
+// Written by `make generate`. Do not edit.
+process STUDY_QC {
+    tag "${meta.id}"
+    label 'process_single'
+    container 'netmarker:0.1.0'
+
+    input:
+    tuple val(meta),
+        path(matrix, stageAs: 'input/matrix/*'),
+        path(samples, stageAs: 'input/samples/*'),
+        path(features, stageAs: 'input/features/*'),
+        val(options)
+
+    output:
+    tuple val(meta), path("${prefix}/sample-qc.tsv"), emit: sample_qc
+    tuple val(meta), path("${prefix}/feature-qc.tsv"), emit: feature_qc
+    tuple val(meta), path("${prefix}/confounding.tsv"), emit: confounding
+    tuple val(meta), path("${prefix}/study-qc.json"), emit: record
+    tuple val(meta), path("${prefix}/*"), emit: results
+    path 'versions.yml', emit: versions
+
+    when:
+    task.ext.when == null || task.ext.when
+
+    script:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def args = task.ext.args ?: ''
+    def samples_arg = samples ? "--samples ${samples}" : ''
+    def features_arg = features ? "--features ${features}" : ''
+    """
+    cat > params.json <<'JSON'
+    ${options}
+    JSON
+
+    study-qc \\
+        --matrix ${matrix} \\
+        ${samples_arg} \\
+        ${features_arg} \\
+        --params params.json \\
+        --threads ${task.cpus} \\
+        --out '${prefix}' \\
+        ${args}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(study-qc --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+
+    stub:
+    prefix = task.ext.prefix ?: "${meta.id}"
+    def files = '{sample-qc.tsv,feature-qc.tsv,confounding.tsv,study-qc.json}'
+    """
+    mkdir -p '${prefix}'
+    touch '${prefix}'/${files}
+
+    cat > versions.yml <<VERSIONS
+    "${task.process}":
+        netmarker: \$(study-qc --version | cut -d ' ' -f 2)
+    VERSIONS
+    """
+}

@@ -1,0 +1,59 @@
+# Written by `make generate`. Do not edit.
+name: study_qc
+description: 'Look at a study before analysing it: outlying, duplicated and failed samples, and confounding.'
+keywords:
+- differential network
+- biomarker
+- omics
+tools:
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
+input:
+- - &id001
+    meta:
+      type: map
+      description: A map whose id names the study.
+  - matrix:
+      type: file
+      description: 'The measurements: text, xlsx, Parquet, BIOM, qza, h5ad or a 10x folder.'
+  - samples:
+      type: file
+      description: The sample sheet. Not needed where the matrix carries it. Or [].
+  - features:
+      type: file
+      description: Use only these feature ids, one on each line. Or [].
+  - options:
+      type: string
+      description: Any other options of study-qc, as one line of JSON.
+output:
+  sample_qc:
+  - - *id001
+    - ${prefix}/sample-qc.tsv:
+        type: file
+        description: Each sample's depth, gaps, principal components and any flag.
+  feature_qc:
+  - - *id001
+    - ${prefix}/feature-qc.tsv:
+        type: file
+        description: Each feature's level, spread and gaps.
+  confounding:
+  - - *id001
+    - ${prefix}/confounding.tsv:
+        type: file
+        description: How far each column of the sheet follows the outcome.
+  record:
+  - - *id001
+    - ${prefix}/study-qc.json:
+        type: file
+        description: The settings, the inputs' digests and the metrics.
+  results:
+  - - *id001
+    - ${prefix}/*:
+        type: file
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.

@@ -1,0 +1,1 @@
+"""Looking at a study before it is analysed: its samples, and what else follows its outcome."""
