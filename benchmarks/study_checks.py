@@ -49,7 +49,7 @@ def relabelled(whole: Study, sizes: tuple[int, int], rng: Rng) -> Study:
 def rates(draw: Callable[[tuple[int, int], Rng], Study], name: str, studies: int) -> list[float]:
     found = []
     for index in range(studies):
-        rng = stream(1, name, index)
+        rng = stream(2, name, index)
         study = with_sheet(draw(SIZES[index % len(SIZES)], rng), rng)
         clean = nm.study_qc(study, case="case")
         values, ids = study.values.copy(), study.sample_ids

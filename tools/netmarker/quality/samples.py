@@ -75,7 +75,7 @@ def outliers(values: Floats, group: Ints) -> tuple[Floats, Bools]:
     for rows in (group == each for each in np.flatnonzero(np.bincount(group) >= _LEAST_GROUP)):
         own, gross[rows] = distances(values[rows]), gross_outliers(values[rows])
         distance[rows] = own / np.median(own) if np.median(own) else 1
-    return distance, gross | _far_above(np.log(distance.clip(1e-9)), 2)
+    return distance, gross | _far_above(np.log(distance.clip(1e-9)), 2.5)
 
 
 def duplicates(z: Floats, subjects: Ints) -> Ints:
