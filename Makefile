@@ -15,7 +15,7 @@ test: $(VENV)/installed-dev
 .PHONY: test-browser
 
 test-browser: $(VENV)/installed-dev
-	$(BIN)/pytest -q tests/browser
+	$(LOOPBACK_ONLY) $(BIN)/pytest -q tests/browser
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

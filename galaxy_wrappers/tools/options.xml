@@ -91,6 +91,12 @@
             <yield />
         </param>
     </xml>
+    <xml name="--draw" token_label="Also draw this feature, set, or pair such as TP53,MDM2" token_help="Repeatable." token_optional="true">
+        <param argument="--draw" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
     <xml name="--edges" token_label="Edges" token_help="From perm-diffnet." token_optional="false">
         <param argument="--edges" type="data" optional="@OPTIONAL@" format="tabular,tsv" label="@LABEL@" help="@HELP@">
             <yield />
@@ -320,6 +326,11 @@
     <xml name="--network-features" token_label="Features in the networks" token_help="A number keeps that many, the most variable ones. auto keeps 500 of over 2,000. If empty: all." token_optional="true">
         <param argument="--network-features" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
+    <xml name="--no-values" token_label="Leave the samples' values, and all plots of them, out of the report" token_help="">
+        <param argument="--no-values" type="boolean" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -695,6 +706,11 @@
         </section>
     </xml>
     <xml name="more_cohort_meta" />
-    <xml name="more_diffnet_report" />
+    <xml name="more_diffnet_report">
+        <section name="more" title="More options">
+            <expand macro="--no-values" />
+            <expand macro="--draw" />
+        </section>
+    </xml>
     <xml name="more_diffnet_simulate" />
 </macros>

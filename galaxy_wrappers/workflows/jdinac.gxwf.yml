@@ -170,6 +170,7 @@ steps:
       matrix: Measurements
       samples: Sample sheet
     state:
+      more: {"no_values": false, "draw": null}
       names: {annotations: null, label: null}
     out:
       pdf: {rename: Report (PDF)}

@@ -11,8 +11,9 @@ from scipy.spatial.distance import pdist
 
 from netmarker.report.figures import evidence, networks
 from netmarker.report.figures.canvas import house_style, panels, settle
-from netmarker.report.figures.labels import label_points, labelled_panel
-from netmarker.report.graphs import Graph
+from netmarker.report.figures.labels import label_points
+from netmarker.report.graphs import Graph, nodes_by_degree
+from netmarker.report.names import name_features
 
 
 @pytest.mark.parametrize("length", [3, 25])
@@ -38,13 +39,18 @@ def test_no_label_overlaps_another_or_leaves_the_axes(length):
     assert all(axes.bbox.contains(*corner) for box in boxes for corner in box.corners())
 
 
-def test_long_names_become_letters_with_a_key():
-    names = [f"s__Fusobacterium_nucleatum_{index}" for index in range(28)]
-    figure, _, labels = labelled_panel(4, names)
-    key = [text.get_text() for text in figure.axes[1].texts]
-    assert labels[::27] == ["A", "AB"]
-    assert dict(zip(key[::2], key[1::2], strict=True)) == dict(zip(labels, names, strict=True))
-    assert labelled_panel(4, ["TP53", "BRCA1"])[2] == ["TP53", "BRCA1"]
+def test_every_significant_edge_is_drawn_with_its_whole_names():
+    ids = [f"Fusobacterium_nucleatum_{index}" for index in range(36)]
+    edges = pd.DataFrame(
+        {"feature_a": ids[::2], "feature_b": ids[1::2], "strength": 1, "colour": "k", "level": 2}
+    )
+    graph = Graph(nodes_by_degree(edges, edges.level > 0), edges, "", ["all", "some", "significant"], usual=2)
+    with house_style():
+        figure, caption = networks.draw_network(graph, name_features(ids, {}))
+    texts = figure.axes[0].texts
+    assert {text.get_text().replace("\n", "") for text in texts} == set(ids)
+    assert min(text.get_fontsize() for text in texts) >= 7
+    assert caption == "It has 18 edges."
 
 
 def test_thousands_of_edges_are_thinned_to_the_leaders_and_the_strongest():
@@ -77,7 +83,8 @@ def test_scatter_plots_show_the_values_that_the_step_saw(cli, save, study, table
     monkeypatch.setattr(evidence, "fitted_lines", lambda _, values, groups: drawn.append(values[groups[0]]))
     cli("diffnet-report", results=tmp_path / "run", **files, out=tmp_path / "report")
     edges = table(tmp_path / "run/edges.tsv").query("p_value < 0.05")
-    pair = edges.loc[edges.delta.abs().idxmax(), ["feature_a", "feature_b"]]
+    leading = edges.assign(size=-edges.delta.abs()).sort_values(["q_value", "p_value", "size"])
+    pair = leading.iloc[0][["feature_a", "feature_b"]]
     prepared = table(tmp_path / "prepared/matrix.tsv").set_index("feature").T
     controls = sorted(study.samples.index[study.samples.group == "control"])
     np.testing.assert_allclose(drawn, [prepared.loc[controls, pair]], rtol=1e-12)

@@ -119,6 +119,12 @@ def test_the_report_leads_with_the_alarm(cli, write_study, values, tmp_path):
     assert "&lt;b&gt;a" in (tmp_path / "out/figures/study-components.svg").read_text()
 
 
+def test_numbered_batches_with_gaps_are_drawn_from_the_files(cli, checked, values, tmp_path):
+    checked(values, {"plate": [None, *np.arange(59) % 3 + 1]})
+    cli("diffnet-report", results=tmp_path / "out", out=tmp_path / "out")
+    assert "not given" in (tmp_path / "out/figures/study-components.svg").read_text()
+
+
 def test_batches_are_taken_out_and_the_group_effect_stays(cli, write_study, table, values, tmp_path):
     values += 4 * (BATCH == "a")[:, None] + 2 * (GROUP == "case")[:, None]
     values[2, 0] = np.nan

@@ -61,6 +61,7 @@ COMBINATIONS = [
     *_at_most_one("all_groups", "exposure"),
     *_at_most_one("exposure", "group"),
     *(rule for other in ("group", "case", "control", "horizon") for rule in _at_most_one("contrasts", other)),
+    *_at_most_one("no_values", "draw"),
     *_at_most_one("no_sets", "sets"),
     *_at_most_one("no_sets", "regulators"),
     *_at_most_one("shard", "merge"),

@@ -70,7 +70,7 @@ _CONTRASTS = replace(
     section="Study",
     help="A sheet of comparisons, each run into a folder of its own. See netmarker contrasts.",
 )
-_CHAIN = (*COHORTS, _CONTRASTS, s.Repeats, "as_published annotations label no_report")
+_CHAIN = (*COHORTS, _CONTRASTS, s.Repeats, "as_published annotations label no_values no_report")
 _TWO_GROUPS = "all_groups exposure"
 _NETWORK_FEATURES = replace(OPTIONS["network_features"], default="all")
 _TRANSFORM = OPTIONS["transform"]
@@ -340,8 +340,8 @@ _COMMANDS = [
         "\n\nGroups and preparation are taken from the results' own records. The figures go to figures/.",
         takes(
             "results",
-            replace(OPTIONS["matrix"], required=False, help="The steps' matrix, for scatter plots of edges."),
-            "samples annotations label",
+            replace(OPTIONS["matrix"], required=False, help="The steps' matrix, for plots of its samples."),
+            "samples annotations label no_values draw",
         ),
         [
             Output("report.html", "The report as one page that needs no network."),

@@ -527,6 +527,10 @@ _OTHERS = {
     "Report": {
         "annotations": _file("A table of feature ids and the names to show in their place."),
         "label": Option(None, "The column of names, in that table or else in the matrix.", COLUMN),
+        "no_values": Option(False, "Leave the samples' values, and all plots of them, out of the report."),
+        "draw": Option(
+            (), "Also draw this feature, set, or pair such as TP53,MDM2. Repeatable.", NAME, multiple=True
+        ),
         "no_report": Option(False, "Write the steps' files only."),
     },
     "Running": {

@@ -112,6 +112,8 @@ class Analysis:
             call.study = own.study
             if not (call["annotations"] or call["label"]):
                 call.given |= {"annotations": own["annotations"], "label": own["label"]}
+            if "no_values" not in options:
+                call.given["no_values"] = own["no_values"]
         return call
 
     def plot(self, name: str | None = None, **options: Any) -> "Figure":

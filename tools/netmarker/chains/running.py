@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from netmarker.chains.chain import Chain
 from netmarker.chains.checkpoints import Checkpoints
+from netmarker.chains.naming import named
 from netmarker.chains.repeats import Resampler
 from netmarker.errors import FolderError, InputError
 from netmarker.parallel import Workers
+from netmarker.report.names import name_features
 from netmarker.settings import Repeats
 from netmarker.steps.call import Call
 from netmarker.steps.contrasts import contrasts_result
@@ -46,18 +48,18 @@ def run_chain(kind: type[Chain], call: Call) -> None:
 
 def _run(chain: Chain) -> None:
     call = chain.call
-    if not call["out"]:
-        call.deliver(*_analyse(chain, call.workers))
-        return
     # The reporter checks the labels now, before the long work.
-    reporter = None if call["no_report"] else Reporter.of_study(call)
+    reporter = Reporter.of_study(call)
+    if not call["out"]:
+        call.deliver(*_analyse(chain, call.workers, reporter.labels))
+        return
     store = Checkpoints(call["out"], chain.identity)
     if store.folder.exists() and not call["quiet"]:
         print("Going on from the finished parts of an interrupted run.", file=sys.stderr)
     try:
-        results = _analyse(chain, replace(call.workers, store=store))
+        results = _analyse(chain, replace(call.workers, store=store), reporter.labels)
         try:
-            results += [reporter.report(results)] if reporter else []
+            results += [] if call["no_report"] else [reporter.report(results)]
         finally:
             # Whatever stops the report, the analysis is not lost.
             call.deliver(*results)
@@ -68,7 +70,7 @@ def _run(chain: Chain) -> None:
     store.clear()
 
 
-def _analyse(chain: Chain, workers: Workers) -> list[Result]:
+def _analyse(chain: Chain, workers: Workers, labels: dict[str, str]) -> list[Result]:
     """Whatever can be found wrong with the input is found before the long work."""
     inputs, repeats = chain.call.inputs, chain.call.settings(Repeats)
     data = inputs.for_model(chain.outcome, chain.call["test_scale"])
@@ -77,6 +79,8 @@ def _analyse(chain: Chain, workers: Workers) -> list[Result]:
     model.cross_validated = True if repeats.in_folds else None
     provenance = chain.provenance.using({"folds": model.settings["folds"]})
     steps = [inspect(inputs), *earlier, model, *resampler.results(earlier, model, provenance)]
+    if labels:
+        steps = named(steps, name_features(inputs.prepared.study.feature_ids, labels).full)
     record = chain.record({f"{step.executable}.json": step.digest for step in steps})
     files = {"dropped.tsv": dropped_table(inputs.prepared), **chain.files}
     return [*steps, record.recorded(provenance, files)]

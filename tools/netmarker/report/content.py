@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from netmarker.report.names import Names
+
 Tone = Literal["yes", "no", "neutral"]
 
 
@@ -102,12 +104,21 @@ class Section:
 
 @dataclass(frozen=True, eq=False)
 class Report:
+    """``other_tables`` are for the workbook alone.
+
+    ``values`` are the samples' for the page's plots. ``without_values`` says why there are none.
+    """
+
     title: str
     subtitle: str
     answers: list[Answer]
     sections: list[Section]
     methods: list[str]
     references: list[str]
+    other_tables: list[Table]
+    names: Names
+    values: dict[str, Any] | None
+    without_values: str
 
     @property
     def charts(self) -> list[Chart]:

@@ -40,6 +40,19 @@ def shortened(name: str, longest: int = LONGEST) -> str:
     return name if len(name) <= longest else f"{name[:head]}…{name[head + 1 - longest :]}"
 
 
+def wrapped(name: str, width: int) -> str:
+    r"""A long name on two lines, broken at the space or underscore nearest its middle.
+
+    >>> wrapped("Fusobacterium_nucleatum", 16), wrapped("TP53", 16)
+    ('Fusobacterium_\nnucleatum', 'TP53')
+    """
+    breaks = [match.end() for match in re.finditer(r"(?<=...)[ _](?=[^ _])", name)]
+    if len(name) <= width or not breaks:
+        return name
+    cut = min(breaks, key=lambda place: abs(place - len(name) / 2))
+    return f"{name[:cut].rstrip()}\n{name[cut:]}"
+
+
 @dataclass(frozen=True, eq=False)
 class Names:
     """Each feature's name in text and tables, and in figures. No two features share either."""

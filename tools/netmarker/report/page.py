@@ -1,9 +1,11 @@
 """The report as one HTML page that needs no network."""
 
+import gzip
 from base64 import b64encode
 from importlib.resources import files
 from typing import Any
 
+import msgspec
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
@@ -12,8 +14,9 @@ from netmarker.report.content import Report, Table
 from netmarker.report.names import printable
 from netmarker.report.tables import cell_text, numeric_columns, shown_rows
 
-MOST_ROWS = 5000
 ROWS_AT_FIRST = 10
+MOST_EMBEDDED_BYTES = 1_000_000
+"""A larger workbook is linked to, where it stands beside the page."""
 
 
 def _asset(name: str) -> Markup:
@@ -21,18 +24,42 @@ def _asset(name: str) -> Markup:
 
 
 def _table_data(table: Table) -> dict[str, Any]:
-    """Each cell's text, and each numeric column's ranks, which sort as the unrounded values do."""
-    numeric, rows = numeric_columns(table), table.rows[:MOST_ROWS]
-    ranks = [
-        [None if pd.isna(rank) else int(rank) for rank in rows[column].rank(method="min")]
-        if is_number
-        else None
-        for column, is_number in zip(table.headings, numeric, strict=True)
-    ]
-    return {"rows": [list(map(cell_text, row)) for row in shown_rows(table, MOST_ROWS)], "ranks": ranks}
+    """Every row and column, unrounded. A missing value becomes null."""
+    rows = table.rows
+    return {
+        "name": table.name,
+        "title": table.title,
+        "headings": list(table.headings.items()),
+        "columns": [
+            (name, cells.astype(object).where(cells.notna(), None).tolist()) for name, cells in rows.items()
+        ],
+        "numeric": list(rows.select_dtypes("number")),
+        "whole": [
+            name for name in rows if pd.api.types.is_integer_dtype(rows[name]) and not rows[name].hasnans
+        ],
+    }
 
 
-def page(report: Report) -> bytes:
+def _data(report: Report) -> bytes:
+    names = report.names
+    content = {
+        "features": [
+            (key, *(None if name == key else name for name in (printable(full), names.short[key])))
+            for key, full in names.full.items()
+        ],
+        "tables": [
+            _table_data(table) for table in report.tables if table.headings or "members" in table.rows
+        ],
+        "explorers": [(section.name, section.explorer) for section in report.sections if section.explorer],
+        "values": report.values,
+        "without_values": report.without_values,
+    }
+    packed = gzip.compress(msgspec.json.encode(content, enc_hook=lambda number: number.item()), 4, mtime=0)
+    # The tenth byte names the operating system, and Python's versions differ in it.
+    return packed[:9] + b"\xff" + packed[10:]
+
+
+def page(report: Report, workbook: bytes) -> bytes:
     environment = Environment(
         autoescape=True,
         undefined=StrictUndefined,
@@ -40,9 +67,20 @@ def page(report: Report) -> bytes:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    environment.filters["base64"] = lambda content: b64encode(content).decode()
-    template = environment.from_string(str(_asset("page.html")))
-    return template.render(
-        report=report, asset=_asset, table_data=_table_data, at_first=ROWS_AT_FIRST
-    ).encode()
+    environment.filters |= {"base64": lambda content: b64encode(content).decode(), "cell_text": cell_text}
+    embedded = len(workbook) <= MOST_EMBEDDED_BYTES
+    return (
+        environment.from_string(str(_asset("page.html")))
+        .render(
+            report=report,
+            data=_data(report),
+            workbook=f"data:application/octet-stream;base64,{b64encode(workbook).decode()}"
+            if embedded
+            else "results.xlsx",
+            asset=_asset,
+            numeric_columns=numeric_columns,
+            shown_rows=shown_rows,
+            at_first=ROWS_AT_FIRST,
+        )
+        .encode()
+    )

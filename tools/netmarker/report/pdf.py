@@ -15,6 +15,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from netmarker.report.content import Answer, Chart, Report, Table
+from netmarker.report.fonts import CJK, cjk_font
 from netmarker.report.names import printable, shortened
 from netmarker.report.palette import CASE, CONTROL, GREY, INK, PALE
 from netmarker.report.tables import cell_text, numeric_columns, shown_rows
@@ -38,7 +39,12 @@ _TITLE = _style(9.5, _BOLD, spaceBefore=10, spaceAfter=3)
 
 
 def _text(text: str, style: ParagraphStyle = _BODY) -> platypus.Paragraph:
-    return platypus.Paragraph(escape(printable(text)), style)
+    text = escape(printable(text))
+    if CJK.search(text) and (font := cjk_font()):
+        if "CJK" not in pdfmetrics.getRegisteredFontNames():
+            pdfmetrics.registerFont(TTFont("CJK", font))
+        text = CJK.sub(r'<font name="CJK">\g<0></font>', text)
+    return platypus.Paragraph(text, style)
 
 
 def pdf(report: Report) -> bytes:

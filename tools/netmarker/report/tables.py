@@ -9,7 +9,7 @@ from netmarker.report.content import Table
 from netmarker.report.names import printable
 from netmarker.storage.tables import FEATURE_LISTS
 
-_NAME_COLUMNS = {"feature": "name", "feature_a": "name_a", "feature_b": "name_b"}
+NAME_COLUMNS = {"feature": "name", "feature_a": "name_a", "feature_b": "name_b"}
 PAIR = {"feature_a": "Feature A", "feature_b": "Feature B"}
 TESTED = {"p_value": "p", "q_value": "q"}
 
@@ -43,12 +43,12 @@ def numeric_columns(table: Table) -> list[bool]:
 
 def with_labels(table: Table, labels: dict[str, str]) -> Table:
     """Labels stand in for a pair's ids, and beside a feature's."""
-    rows = table.rows.copy()
+    rows = table.rows.drop(columns=list(NAME_COLUMNS.values()), errors="ignore")
     shown: dict[str, str] = {}
     for column, heading in table.headings.items():
-        if column in _NAME_COLUMNS:
-            rows.insert(rows.columns.get_loc(column) + 1, _NAME_COLUMNS[column], rows[column].map(labels))
-            shown |= {_NAME_COLUMNS[column]: heading} | ({column: "Id"} if column == "feature" else {})
+        if column in NAME_COLUMNS:
+            rows.insert(rows.columns.get_loc(column) + 1, NAME_COLUMNS[column], rows[column].map(labels))
+            shown |= {NAME_COLUMNS[column]: heading} | ({column: "Id"} if column == "feature" else {})
         else:
             shown[column] = heading
         if column in FEATURE_LISTS:

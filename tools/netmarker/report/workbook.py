@@ -11,11 +11,12 @@ from xlsxwriter import Workbook
 
 from netmarker.report.content import Report, Table
 
-MOST_ROWS = 50_000
+MOST_ROWS = 1_048_575
+"""All that a sheet of Excel can hold under its header."""
 
 
 def workbook(report: Report) -> bytes:
-    buffer = io.BytesIO()
+    buffer, tables = io.BytesIO(), report.tables + report.other_tables
     with Workbook(buffer, {"in_memory": True}) as book:
         # The format demands a date, and today's would make equal results differ.
         book.set_properties({"created": datetime(2000, 1, 1)})
@@ -28,14 +29,14 @@ def workbook(report: Report) -> bytes:
             (answer.question, " ".join([answer.verdict.rstrip(".") + ".", *answer.lines]))
             for answer in report.answers
         ]
-        rows += [(f"Sheet {_sheet_name(table)}", _about(table)) for table in report.tables]
+        rows += [(f"Sheet {_sheet_name(table)}", _about(table)) for table in tables]
         sheet = book.add_worksheet("summary")
         sheet.set_column(0, 0, 45)
         sheet.set_column(1, 1, 110)
         for row, cells in enumerate(rows):
             for column, text in enumerate(cells):
                 _write(sheet, row, column, text, styles["prose"])
-        for table in report.tables:
+        for table in tables:
             _fill(book.add_worksheet(_sheet_name(table)), table.rows[:MOST_ROWS], styles)
     return buffer.getvalue()
 
@@ -47,7 +48,7 @@ def _sheet_name(table: Table) -> str:
 
 def _about(table: Table) -> str:
     cut = f" Only the first {MOST_ROWS:,} of {len(table.rows):,} rows are here; the .tsv file has all."
-    return f"{table.title}. {table.caption}{cut if len(table.rows) > MOST_ROWS else ''}"
+    return f"{table.title}. {table.caption}{cut if len(table.rows) > MOST_ROWS else ''}".strip()
 
 
 def _fill(sheet: Any, rows: pd.DataFrame, styles: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 A step whose folder has a module ``section`` is shown by that module's ``describe(result, draft)``.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +16,9 @@ from netmarker.steps.repeats import Stability
 from netmarker.steps.result import Result
 from netmarker.study.design import Contrast
 
-NO_SAMPLES = "To see the samples behind the top edges, give the report --matrix and --samples."
+NO_SAMPLES = (
+    "To see the samples behind the edges, give the report --matrix and --samples, and not --no-values."
+)
 SHARE = {"stability": "Share of subsamples"}
 _PLACES = {
     "quality": -1,
@@ -27,10 +29,11 @@ _PLACES = {
     "features": 4,
     "pairs": 5,
     "prediction": 7,
-    "left-out": 8,
+    "drawn": 8,
+    "left-out": 9,
 }
-Samples = Callable[[Result, pd.DataFrame], Contrast]
-"""Gives the groups that a step compared, prepared as they were for it, with the features of these pairs."""
+Samples = Callable[[Result, Collection[str]], Contrast]
+"""Gives the groups that a step compared, prepared as they were for it, with at least these features."""
 
 
 def with_share(name: str, row: Any) -> str:

@@ -90,6 +90,16 @@ class Findings:
         ]
 
     @property
+    def with_samples(self) -> Result | None:
+        """The step whose samples are plotted: one that compared groups, and if possible made a network."""
+        steps = [step for step in self.fitted if step.size and step.size.groups]
+        return min(
+            steps,
+            key=lambda step: step.role not in ("perm-diffnet", "jdinac-model", "kde-pairs"),
+            default=None,
+        )
+
+    @property
     def groups(self) -> dict[str, int]:
         """The training groups' sizes, the case group first, or nothing if no step compared groups."""
         steps = sorted(self.fitted, key=lambda step: step.role in ("study-qc", "de-test", "glasso-fit"))
@@ -104,7 +114,9 @@ class Findings:
         ids = {
             feature
             for table in tables
-            for column in table.columns.intersection(["feature", "feature_a", "feature_b", "leading"])
+            for column in table.columns.intersection(
+                ["feature", "feature_a", "feature_b", "leading", "members"]
+            )
             for feature in table[column].explode().dropna().unique()
         }
         return sorted(ids)

@@ -30,7 +30,7 @@ def read_record(source: Source, kind: type[Kind], place: str = "") -> Kind:
 
 
 def read_folder(folder: Path, *, whole: bool = False) -> list[Result]:
-    """The results in a folder, with the tables that the report shows, or ``whole`` with every file.
+    """The results in a folder, with their tables, or ``whole`` with every file.
 
     A shown table must be the one that its record describes. Any other file is left out if it has changed.
     """
@@ -58,12 +58,17 @@ def _read_result(path: Path, header: Header, whole: bool) -> Result:
     return with_files(result, path.parent, whole=whole)
 
 
+def is_result_table(name: str) -> bool:
+    """Whether a file is a table of results, and not the study or its samples' features for other learners."""
+    return name.endswith(".tsv") and not name.endswith(("matrix.tsv", "samples.tsv", "pair-features.tsv"))
+
+
 def with_files(result: Kind, folder: Path, *, whole: bool = False) -> Kind:
     """A record's result, given the files that stand beside it."""
     shown, path = result.shown(), folder / f"{result.executable}.json"
     for name, expected in result.outputs.items():
         file = folder / name
-        if name not in shown and not (whole and stays_inside(name)):
+        if name not in shown and not ((whole or is_result_table(name)) and stays_inside(name)):
             continue
         if file.is_file() and digest(content := file.read_bytes()) == expected:
             result.content[name] = content

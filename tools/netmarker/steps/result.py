@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, ClassVar, Self, TypeAlias, TypeVar
 
 import msgspec
@@ -31,7 +32,10 @@ class TableFile:
 
 
 class _Attached:
-    """The parts of a result that are not its own keys. ``place`` names its record in messages."""
+    """The parts of a result that are not its own keys. ``place`` names its record in messages.
+
+    ``labels`` stand in for the features' ids in its summary.
+    """
 
     # A struct manages its own __dict__, and must not inherit one.
     __slots__ = ()
@@ -40,6 +44,7 @@ class _Attached:
     role: str
     place: str
     version: str = __version__
+    labels: Mapping[str, str] = MappingProxyType({})
 
 
 class Result(_Attached, msgspec.Struct, dict=True, eq=False, omit_defaults=True):

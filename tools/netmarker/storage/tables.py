@@ -16,7 +16,21 @@ from netmarker.study.readers import MISSING, read_table
 
 _NEEDS_QUOTES = re.compile(r'[\t\r\n"]')
 _ROWS_AT_ONCE_CELLS = 2**20
-_IDS = ("feature", "feature_a", "feature_b", "sample", "id", "set", "represented_by", "apart", "cohort")
+_IDS = (
+    "feature",
+    "feature_a",
+    "feature_b",
+    "name",
+    "name_a",
+    "name_b",
+    "sample",
+    "id",
+    "set",
+    "represented_by",
+    "apart",
+    "cohort",
+)
+_LEVELS = ("group", "batch", "column", "duplicate_of")
 FEATURE_LISTS = ["neighbours", "partners", "leading", "members", "features"]
 
 
@@ -53,7 +67,7 @@ def read_result_table(content: bytes) -> pd.DataFrame:
     names = content[: content.index(b"\n")].decode().split("\t")
     table = pd.read_table(
         io.BytesIO(content),
-        dtype=dict.fromkeys([*_IDS, "group", *(["predicted"] if "group" in names else [])], object),
+        dtype=dict.fromkeys([*_IDS, *_LEVELS, *(["predicted"] if "group" in names else [])], object),
         keep_default_na=False,
         na_values={name: ["NA"] for name in names if name not in _IDS},
         float_precision="round_trip",

@@ -1,162 +1,142 @@
-// The network to explore. Nodes go by number, so that no id is ever read as a selector.
-"use strict";
+// A network's explorer. Its controls, its picture and its status all follow from one view in the reader's state.
 
 const NODES_AT_FIRST = 40;
 const MOST_EDGES_DRAWN = 600;
-const MOST_NEIGHBOURS_DRAWN = 60;
+const MOST_MATCHES_LISTED = 30;
 
-const NETWORK_STYLE = [
-  {
-    selector: "node",
-    style: {
-      // A long name may wrap after an underscore.
-      label: (node) => node.data("short").replace(/_(?!_)/g, "_\u200b"),
-      width: "data(diameter)",
-      height: "data(diameter)",
-      "background-color": "data(colour)",
-      "border-width": 1,
-      "border-color": "#1f2933",
-      "font-size": 14,
-      "min-zoomed-font-size": 4,
-      "text-wrap": "wrap",
-      "text-max-width": 110,
-      "text-outline-color": "white",
-      "text-outline-width": 2,
-    },
-  },
-  { selector: "node.chosen", style: { "border-width": 3, "font-weight": "bold" } },
-  { selector: "edge", style: { width: "data(width)", "line-color": "data(colour)" } },
-];
-
-for (const explorer of document.querySelectorAll(".explorer")) {
-  const data = JSON.parse(explorer.querySelector("script").textContent);
-  const [search, levels, slider, threshold, status, neighbours, canvas] = [
-    "[type=search]", "select", "[type=range]", "output", ".status", ".neighbours", ".canvas",
-  ].map((selector) => explorer.querySelector(selector));
-  // Strongest first.
-  const edges = data.edges.map(([a, b, strength, level, colour, ...details]) => (
-    { a, b, strength, level, colour: data.colours[colour], details }
-  ));
-  const count = (number) => number.toLocaleString("en");
-  let passing = [];
-  let stops = [];
-  let chosen = null;
-
-  explorer.hidden = false;
-  const graph = cytoscape({
-    container: canvas,
-    style: NETWORK_STYLE,
-    maxZoom: 4,
-    minZoom: 0.05,
-    userZoomingEnabled: false,
-    boxSelectionEnabled: false,
-  });
-  explorer.graph = graph;
-
-  const draw = (drawn, layout) => {
-    const ends = new Set([...(chosen === null ? [] : [chosen]), ...drawn.flatMap(({ a, b }) => [a, b])]);
-    graph.elements().remove();
-    graph.add([...ends].map((index) => ({
-      data: { ...data.nodes[index], id: `n${index}`, index, diameter: 10 + 26 * data.nodes[index].size },
-      classes: index === chosen ? "chosen" : "",
-    })));
-    graph.add(drawn.map(({ a, b, strength, colour }) => ({
-      data: { source: `n${a}`, target: `n${b}`, colour, width: 1 + (4 * strength) / (edges[0].strength || 1) },
-    })));
-    graph.layout({ name: "circle" }).run();
-    graph.layout({ animate: false, ...layout }).run();
-    // Layouts come out square. Labels need the width.
-    const { w, h } = graph.nodes().boundingBox({ includeLabels: false });
-    const stretch = Math.min(2.5, Math.max(1, (0.85 * graph.width() * h) / (graph.height() * w) || 1));
-    graph.nodes().positions((node) => ({ x: node.position("x") * stretch, y: node.position("y") }));
-    graph.fit(undefined, 20);
-    if (graph.zoom() > 1.2) {
-      graph.zoom(1.2);
-      graph.center();
+class Explorer {
+  constructor(name, graph) {
+    Object.assign(this, { name, graph, root: document.getElementById(`explore-${name}`) });
+    for (const part of ["search", "levels", "slider", "threshold", "canvas", "status", "hidden-labels"]) {
+      this[part] = this.root.querySelector(`.${part}`);
     }
-  };
-
-  const showNetwork = () => {
-    const drawn = passing.filter((edge) => edge.strength >= stops[slider.value]).slice(0, MOST_EDGES_DRAWN);
-    draw(drawn, { name: "cose", numIter: drawn.length > 200 ? 150 : 600, componentSpacing: 70, idealEdgeLength: 60 });
-    neighbours.replaceChildren();
-    status.textContent = `Showing ${count(drawn.length)} of ${count(passing.length)} edges.`
-      + " Click a node for its neighbours. Drag to pan; after a click, scroll to zoom.";
-  };
-
-  const showNeighbours = () => {
-    const own = passing.filter(({ a, b }) => a === chosen || b === chosen);
-    draw(own.slice(0, MOST_NEIGHBOURS_DRAWN), {
-      name: "concentric",
-      concentric: (node) => Number(node.hasClass("chosen")),
-      levelWidth: () => 1,
-      nodeDimensionsIncludeLabels: true,
-    });
-    const node = data.nodes[chosen];
-    status.textContent = `${node.name}: ${node.about} Neighbours here, of any strength: ${count(own.length)}.`;
-    const rows = own.map(({ a, b, details }) => {
-      const other = a === chosen ? b : a;
-      const button = element("button", data.nodes[other].name);
-      button.addEventListener("click", () => show(other));
-      return element("tr", [element("td", button, "text"), ...details.map((text) => element("td", text, "number"))]);
-    });
-    const headings = [element("th", "Neighbour"), ...data.details.map((text) => element("th", text, "number"))];
-    const table = element("table", [element("thead", element("tr", headings)), element("tbody", rows)]);
-    neighbours.replaceChildren(own.length ? table : "");
-  };
-
-  const show = (index) => {
-    chosen = index;
-    search.value = index === null ? "" : data.nodes[index].name;
-    threshold.value = stops[slider.value] ?? "–";
-    (index === null ? showNetwork : showNeighbours)();
-    if (data.left_out) {
-      status.append(` The ${count(data.left_out)} edges with least evidence are not on this page.`);
-    }
-  };
-
-  const chooseLevel = () => {
-    passing = edges.filter((edge) => edge.level >= levels.selectedIndex);
-    stops = [...new Set(passing.slice(0, MOST_EDGES_DRAWN).map((edge) => edge.strength))].reverse();
-    slider.max = Math.max(0, stops.length - 1);
-    const seen = new Set();
-    const last = passing.find(({ a, b }) => seen.add(a).add(b).size >= NODES_AT_FIRST);
-    slider.value = last ? stops.indexOf(last.strength) : 0;
-    show(chosen);
-  };
-
-  const find = () => {
-    const wanted = search.value.trim().toLowerCase();
-    const spellings = data.nodes.map(({ name, id }) => [name.toLowerCase(), id.toLowerCase()]);
-    const found = [
-      data.nodes.findIndex(({ name, id }) => name === search.value || id === search.value),
-      spellings.findIndex((texts) => texts.includes(wanted)),
-      spellings.findIndex((texts) => texts.some((text) => text.includes(wanted))),
-    ].find((index) => index >= 0);
-    if (found === undefined) {
-      status.textContent = `No feature in this network matches “${search.value}”.`;
-    } else {
-      show(wanted ? found : null);
-    }
-  };
-
-  explorer.querySelector("datalist").append(...data.nodes.map(({ name }) => new Option("", name)));
-  search.addEventListener("change", find);
-  levels.addEventListener("change", chooseLevel);
-  slider.addEventListener("input", () => { threshold.value = stops[slider.value] ?? "–"; });
-  slider.addEventListener("change", () => show(null));
-  explorer.querySelector(".reset").addEventListener("click", () => show(null));
-  for (const button of explorer.querySelectorAll("[data-zoom]")) {
-    button.addEventListener("click", () => graph.zoom({
-      level: graph.zoom() * button.dataset.zoom,
-      renderedPosition: { x: graph.width() / 2, y: graph.height() / 2 },
-    }));
+    this.nodes = new Map(graph.nodes.map(([id, size, colour]) => [id, { id, radius: 5 + 9 * size, colour }]));
+    const ids = [...this.nodes.keys()];
+    // The strongest come first.
+    this.edges = d3.zip(...graph.edges).map(([a, b, strength, level, colour]) => (
+      { a: ids[a], b: ids[b], strength, level, colour: graph.colours[colour] }
+    ));
+    this.root.hidden = false;
+    this.root.querySelector("datalist").append(...ids.map((id) => new Option("", nameOf(id))));
+    onEntered(this.search, (query) => this.find(query));
+    this.levels.onchange = () => this.change({ ...this.view, level: this.levels.selectedIndex, least: undefined });
+    this.slider.oninput = () => { this.threshold.value = this.stops[this.slider.value]; };
+    this.slider.onchange = () => this.change({ ...this.view, least: this.stops[this.slider.value] });
+    this.root.querySelector(".reset").onclick = () => this.change({ level: this.view.level }, { detail: null });
+    for (const each of this.root.querySelectorAll("[data-zoom]")) each.onclick = () => this.shown?.zoomBy(each.dataset.zoom);
+    this.saving = pictureButtons(`${name}-view`, () => serialised(this.shown.svg));
+    this.root.querySelector(".controls").append(this.saving);
+    renderers.push(() => this.render());
+    new ResizeObserver(() => requestAnimationFrame(() => this.render())).observe(this.root.querySelector(".controls"));
   }
-  // Cytoscape remembers where on the page it stands, and a table above it may have changed height since.
-  canvas.addEventListener("pointerdown", () => graph.resize(), true);
-  graph.on("tap", "node", (event) => show(event.target.data("index")));
-  // The wheel scrolls the page until the reader has taken hold of the network.
-  graph.on("tapstart", () => graph.userZoomingEnabled(true));
-  canvas.addEventListener("mouseleave", () => graph.userZoomingEnabled(false));
-  chooseLevel();
+
+  // A level of evidence, a least strength, and at most one of: a `feature`, a `set` with its `members`, a `query`.
+  get view() {
+    return state.views[this.name] ?? { level: this.graph.usual };
+  }
+
+  change(view, more = {}) {
+    go({ views: { ...state.views, [this.name]: view }, ...more });
+  }
+
+  choose(feature) {
+    this.change({ level: this.view.level, feature }, { detail: { feature } });
+  }
+
+  find(query) {
+    const found = query ? findFeatures(query, [...this.nodes.keys()]) : [];
+    if (found.length === 1) this.choose(found[0]);
+    else this.change({ level: this.view.level, query }, { detail: null });
+  }
+
+  // The edges of the chosen feature or set, at any level.
+  scope({ feature, members }) {
+    const inside = new Set(members);
+    if (members) return this.edges.filter(({ a, b }) => inside.has(a) && inside.has(b));
+    return feature === undefined ? this.edges : this.edges.filter(({ a, b }) => a === feature || b === feature);
+  }
+
+  // Show a feature or set at the strictest level, up to the present one, at which it has an edge.
+  reveal(view) {
+    this.change({ ...view, level: Math.min(this.view.level, d3.max(this.scope(view), ({ level }) => level) ?? 0) });
+    this.root.scrollIntoView();
+  }
+
+  render() {
+    const { view, graph } = this;
+    const width = this.canvas.clientWidth;
+    if (!width || this.rendered === (this.rendered = JSON.stringify([view, width]))) return;
+    const subject = view.set ?? (view.feature === undefined ? undefined : nameOf(view.feature));
+    const scope = view.query ? [] : this.scope(view);
+    const passing = scope.filter(({ level }) => level >= view.level);
+    const seen = new Set();
+    const last = subject === undefined && passing.find(({ a, b }) => seen.add(a).add(b).size >= NODES_AT_FIRST);
+    const whole = view.level > 1 && passing.length <= 100;
+    const least = view.least ?? (last && !whole ? last.strength : 0);
+    const strong = passing.filter(({ strength }) => strength >= least);
+    const drawn = strong.slice(0, MOST_EDGES_DRAWN);
+
+    this.search.value = view.query ?? (view.set ? "" : subject ?? "");
+    this.levels.selectedIndex = view.level;
+    this.stops = [...new Set(passing.slice(0, MOST_EDGES_DRAWN).map(({ strength }) => strength))].reverse();
+    Object.assign(this.slider, { max: Math.max(0, this.stops.length - 1), disabled: this.stops.length < 2 });
+    this.slider.value = Math.max(0, this.stops.indexOf(least));
+    this.threshold.value = this.stops[this.slider.value] ?? "–";
+    this.saving.hidden = !drawn.length;
+    this["hidden-labels"].textContent = "";
+
+    const level = `“${graph.levels[view.level]}”`;
+    const whose = subject === undefined ? "" : ` ${view.set ? "within" : "of"} ${subject}`;
+    const cut = drawn.length < strong.length ? ` At most ${MOST_EDGES_DRAWN} are drawn, the strongest.`
+      : drawn.length < passing.length ? " Move the slider to the left for the weaker ones." : "";
+    const status = `Showing ${count(drawn.length)} of ${count(passing.length, "edge")}${whose} under ${level}.${cut}`;
+    this.status.textContent = view.query ? "" : status;
+    const hadFocus = this.canvas.contains(document.activeElement);
+    this.shown = drawn.length ? this.draw(drawn, width) : null;
+    const others = scope.length ? ` There are ${count(scope.length)} under “${graph.levels[0]}”.` : "";
+    const empty = view.query ? this.matches(view.query) : `There is no edge${whose} under ${level}.${others}`;
+    this.canvas.replaceChildren(this.shown?.svg ?? element("p", empty, { className: "empty", role: "status" }));
+    if (hadFocus) (this.canvas.querySelector(".node") ?? this.search).focus({ preventScroll: true });
+  }
+
+  matches(query) {
+    const found = findFeatures(query, [...this.nodes.keys()]);
+    const listed = found.slice(0, MOST_MATCHES_LISTED);
+    if (!found.length) return `No feature in this network matches “${query}”.`;
+    const more = found.length > listed.length ? ` These are the first ${listed.length}.` : "";
+    const choices = listed.flatMap((id) => [" ", button(nameOf(id), () => this.choose(id))]);
+    return [`${count(found.length, "feature")} match “${query}”.${more} Choose one:`, element("br"), ...choices];
+  }
+
+  draw(drawn, width) {
+    const { graph, view } = this;
+    const ends = new Set([...(view.feature === undefined ? [] : [view.feature]), ...drawn.flatMap(({ a, b }) => [a, b])]);
+    const nodes = new Map([...ends].map((id) => [id, { ...this.nodes.get(id), short: shortNames.get(id), chosen: id === view.feature }]));
+    const edges = drawn.map((edge) => ({
+      ...edge,
+      source: nodes.get(edge.a),
+      target: nodes.get(edge.b),
+      width: 1 + (3.5 * edge.strength) / (this.edges[0].strength || 1),
+      dashed: edge.level < graph.solid_from,
+    }));
+    const used = (marks) => ([colour]) => marks.some((mark) => mark.colour === colour);
+    const strokes = graph.stroke_key.filter(([, dashed]) => edges.some((edge) => edge.dashed === dashed));
+    return networkPicture({
+      nodes: [...nodes.values()],
+      edges,
+      width,
+      key: [
+        ...graph.node_key.filter(used([...nodes.values()])),
+        ...graph.edge_key.filter(used(edges)).map((entry) => [...entry, null]),
+        ...strokes.map(([text, dashed]) => ["#8b949e", text, dashed ? DASH : null]),
+      ],
+      onNode: ({ id }) => this.choose(id),
+      onEdge: ({ a, b }) => go({ detail: { pair: [a, b], from: this.name } }),
+      moved: (hidden) => {
+        this["hidden-labels"].textContent = hidden ? `There is no room for ${count(hidden, "name")}: zoom in.` : "";
+      },
+    });
+  }
 }
+
+const explorers = data.explorers.map(([name, graph]) => new Explorer(name, graph));

@@ -10,11 +10,14 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from netmarker.parallel import serial_blas
 from netmarker.report.content import Chart, Plot
+from netmarker.report.fonts import CJK, cjk_font
 from netmarker.report.palette import INK
 
 FULL_WIDTH = 7.0
@@ -93,8 +96,14 @@ def settle(figure: Figure) -> None:
 
 @house_style()
 def drawn(plot: Plot) -> tuple[Figure, str]:
+    """A figure with Chinese, Japanese or Korean text is drawn again with a font for it."""
     figure, caption = plot.draw()
     settle(figure)
+    if any(CJK.search(text.get_text()) for text in figure.findobj(Text)) and (font := cjk_font()):
+        fontManager.addfont(font)
+        with matplotlib.rc_context({"font.family": ["sans-serif", FontProperties(fname=font).get_name()]}):
+            figure, caption = plot.draw()
+            settle(figure)
     return figure, caption
 
 

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from netmarker.arrays import Floats
-from netmarker.report.figures.canvas import dot, key_below, panels, settle, stroke
-from netmarker.report.figures.labels import label_points, labelled_panel
+from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels, settle, stroke
+from netmarker.report.figures.labels import label_points
 from netmarker.report.palette import CASE, CONTROL_PALE, GREY, INK
 
 NAMED_POINTS, _VECTOR_POINTS = 12, 3000
@@ -37,7 +37,7 @@ def feature_points(
     points: Floats, colouring: tuple[pd.Series, dict[str, str]], named: list[str], **titles: str
 ) -> Figure:
     """A point for each feature, the first ones named. ``colouring`` has their colours and the key."""
-    (colours, key), (figure, axes, labels) = colouring, labelled_panel(4.0, named)
+    (colours, key), (figure, (axes,)) = colouring, panels(FULL_WIDTH, 4.0)
     x, y = points[::-1].T
     many = len(points) > _VECTOR_POINTS
     axes.scatter(x, y, s=16, c=list(colours[::-1]), edgecolors=INK, linewidths=0.3, zorder=3, rasterized=many)
@@ -47,7 +47,7 @@ def feature_points(
     key_below(figure, [(dot(colour), text) for colour, text in key.items()])
     settle(figure)
     nearby = points[:_VECTOR_POINTS]
-    label_points(axes, np.column_stack([nearby, np.full(len(nearby), 2.2)]), labels)
+    label_points(axes, np.column_stack([nearby, np.full(len(nearby), 2.2)]), named)
     # Labels were placed on these limits, so nothing drawn later may move them.
     axes.set_autoscale_on(False)
     return figure

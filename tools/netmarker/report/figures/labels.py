@@ -1,49 +1,20 @@
 """Labels beside points, none over another."""
 
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.figure import Figure
-from matplotlib.transforms import blended_transform_factory
 
 from netmarker.arrays import Floats
-from netmarker.report.figures.canvas import FULL_WIDTH, panels
+from netmarker.report.names import wrapped
 from netmarker.report.palette import GREY
 
-_MEAN_LENGTH = 14
+_WRAPPED_FROM = 16
 _ANGLES = np.radians([0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200, 70, 110, 290, 250])
 _PADDING = np.array([1.5, 0.8])
-_GAPS = (0.5, 7.0, 14.0, 24.0, 36.0)
+_GAPS = (0.5, 7.0, 14.0, 24.0, 36.0, 52.0)
 """Points between a mark and its label. Past the first, a line joins them."""
-
-
-def labelled_panel(height: float, names: list[str]) -> tuple[Figure, Axes, list[str]]:
-    """A full-width figure, and a label for each name. Long names become letters, with a key below."""
-    if sum(map(len, names)) <= _MEAN_LENGTH * len(names):
-        figure, (axes,) = panels(FULL_WIDTH, height)
-        return figure, axes, names
-    letters = [first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase][: len(names)]
-    rows = -(-len(names) // 3)
-    extra = 0.125 * rows + 0.1
-    figure, (axes, key) = panels(FULL_WIDTH, height + extra, rows=2, height_ratios=[height - 0.8, extra])
-    key.set_axis_off()
-    # Across the whole figure, whatever room the plot's own axis takes.
-    place = blended_transform_factory(figure.transFigure, key.transAxes)
-    for index, (letter, name) in enumerate(zip(letters, names, strict=True)):
-        x, y = 0.04 + 0.325 * (index // rows), 1 - (index % rows + 0.5) / rows
-        shared: dict[str, Any] = {
-            "size": 6.5,
-            "va": "center_baseline",
-            "transform": place,
-            "in_layout": False,
-        }
-        key.text(x, y, letter, ha="right", weight="bold", **shared)
-        text = key.text(x + 0.007, y, name, **shared)
-        text.set_fontsize(6.5 * min(1, 0.29 * figure.bbox.width / text.get_window_extent().width))
-    return figure, axes, letters
 
 
 def label_points(
@@ -69,10 +40,11 @@ def label_points(
         text = axes.text(
             0,
             0,
-            label,
+            wrapped(label, _WRAPPED_FROM),
             size=7,
             weight="bold" if index < bold else "normal",
             va="center",
+            linespacing=1,
             bbox=backing,
             zorder=5,
         )

@@ -8,18 +8,19 @@ from matplotlib.figure import Figure
 
 from netmarker.arrays import Floats
 from netmarker.errors import counted
-from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, settle, stroke
-from netmarker.report.figures.labels import label_points, labelled_panel
+from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels, settle, stroke
+from netmarker.report.figures.labels import label_points
 from netmarker.report.graphs import Graph
 from netmarker.report.names import Names
 from netmarker.report.palette import GREY, INK
-from netmarker.settings import SIGNIFICANT_Q
 
 MOST_EDGES, MOST_NUMBERED_EDGES, MOST_NODES = 70, 50, 64
+# Long names leave room for fewer nodes, unless the edges are significant and must all be seen.
+MOST_CHARACTERS = 800
 LEADERS, EDGES_EACH = 10, 4
 
 
-def drawn_edges(graph: Graph, most: int = MOST_EDGES) -> pd.DataFrame:
+def drawn_edges(graph: Graph, most: int = MOST_EDGES, most_nodes: int = MOST_NODES) -> pd.DataFrame:
     """All edges of a small network. Of a large one, the strongest overall and at the leading features."""
     edges = graph.network
     chosen = [
@@ -29,7 +30,7 @@ def drawn_edges(graph: Graph, most: int = MOST_EDGES) -> pd.DataFrame:
     ]
     wanted = edges.loc[list(dict.fromkeys([*edges.index[:LEADERS], *chosen, *edges.index[:most]]))[:most]]
     nodes_so_far = np.cumsum(~pd.Index(wanted[["feature_a", "feature_b"]].to_numpy().ravel()).duplicated())
-    return edges[edges.index.isin(wanted.index[nodes_so_far[1::2] <= MOST_NODES])]
+    return edges[edges.index.isin(wanted.index[nodes_so_far[1::2] <= most_nodes])]
 
 
 def _thinning(graph: Graph, edges: pd.DataFrame) -> str:
@@ -43,14 +44,16 @@ def _thinning(graph: Graph, edges: pd.DataFrame) -> str:
 
 def draw_network(graph: Graph, names: Names, *, numbered: bool = False) -> tuple[Figure, str]:
     """The figure, and a sentence on how much it shows. ``numbered`` writes each edge's strength on it."""
-    edges = drawn_edges(graph, MOST_NUMBERED_EDGES if numbered else MOST_EDGES)
-    dashed = (edges.level < 2) & (len(graph.levels) > 2)
-    leading = graph.nodes.index[:10][graph.nodes["size"][:10] > 0]
-    nodes = graph.nodes[graph.nodes.index.isin([*edges.feature_a, *edges.feature_b, *leading])]
+    length = np.mean([len(names.short[feature]) for feature in graph.nodes.index[:MOST_NODES]])
+    room = MOST_NODES if graph.usual > 1 else min(MOST_NODES, int(MOST_CHARACTERS / length))
+    edges = drawn_edges(graph, MOST_NUMBERED_EDGES if numbered else MOST_EDGES, room)
+    dashed = edges.level < graph.solid_from
+    nodes = graph.nodes[graph.nodes.index.isin([*edges.feature_a, *edges.feature_b])]
     ends = np.column_stack([nodes.index.get_indexer(edges[end]) for end in ("feature_a", "feature_b")])
-    height = float(np.clip(1.2 + 0.6 * np.sqrt(max(len(nodes), len(edges) * (1 + numbered / 2))), 2.6, 6.2))
+    crowd = max(len(nodes) * max(length / 13, 1), len(edges) * (1 + numbered / 2))
+    height = float(np.clip(1.2 + 0.6 * np.sqrt(crowd), 2.6, 8))
     points = positions(len(nodes), ends.tolist(), FULL_WIDTH / height)
-    figure, axes, labels = labelled_panel(height, [names.short[feature] for feature in nodes.index])
+    (figure, (axes,)), labels = panels(FULL_WIDTH, height), [names.short[feature] for feature in nodes.index]
     axes.set_axis_off()
     widths = 0.6 + 2.4 * edges.strength / edges.strength.max() if graph.edge_key else 1.0
     styles = ["--" if each else "-" for each in dashed]
@@ -58,19 +61,25 @@ def draw_network(graph: Graph, names: Names, *, numbered: bool = False) -> tuple
     radii = 2.5 + 6 * nodes["size"].to_numpy(dtype=float) / (nodes["size"].max() or 1)
     x, y = points.T
     axes.scatter(x, y, s=(2 * radii) ** 2, c=list(nodes.colour), edgecolors=INK, linewidths=0.5, zorder=3)
-    axes.margins(min(0.3, 0.03 + 0.007 * max(map(len, labels))), 0.3 / height)
+    axes.margins(min(0.3, 0.03 + 0.007 * min(max(map(len, labels)), 16)), 0.3 / height)
     key = [(dot(colour), text) for colour, text in graph.node_key.items() if colour in set(nodes.colour)]
     key += [(stroke(colour), text) for colour, text in graph.edge_key.items() if colour in set(edges.colour)]
-    if len(graph.levels) > 2:
-        kinds = {"-": f"Significant, q ≤ {SIGNIFICANT_Q}", "--": "Candidate only"}
-        key += [(stroke(GREY, style), text) for style, text in kinds.items() if style in styles]
+    key += [
+        (stroke(GREY, "--" if each else "-"), text) for text, each in graph.stroke_key if each in set(dashed)
+    ]
     key_below(figure, key)
     settle(figure)
     lines = points[ends]
     if numbered:
         middles = _number_edges(figure, lines.mean(axis=1), edges.strength.tolist())
         points, radii = np.vstack([points, middles]), np.append(radii, np.full(len(middles), 5))
-    label_points(axes, np.column_stack([points, radii]), labels, 0 if numbered else len(leading), lines)
+    label_points(
+        axes,
+        np.column_stack([points, radii]),
+        labels,
+        0 if numbered else min(LEADERS, len(nodes) // 3),
+        lines,
+    )
     return figure, _thinning(graph, edges)
 
 

@@ -8,10 +8,11 @@ from matplotlib.figure import Figure
 
 from netmarker.arrays import Floats
 from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels, stroke
-from netmarker.report.names import Names, shortened
+from netmarker.report.names import Names, shortened, wrapped
 from netmarker.report.palette import CASE, GREEN, INK, PALE, PURPLE
 
 MOST_NODES, MOST_EDGES = 24, 60
+MOST_LONG_NAMES = 16
 
 
 def _chord(start: Floats, end: Floats) -> Floats:
@@ -26,6 +27,7 @@ def side_by_side(
     """``edges`` has the most changed first, and a column for each of the ``groups``. A ``hub`` is central."""
     ends = edges[["feature_a", "feature_b"]]
     nodes = list(dict.fromkeys([*([hub] if hub else []), *leading, *ends.to_numpy().ravel()]))[:MOST_NODES]
+    nodes = nodes[: MOST_LONG_NAMES if max(len(names.short[node]) for node in nodes) > 15 else None]
     strongest = edges[list(groups.values())].abs().max(axis=1)
     drawn = edges.loc[strongest[ends.isin(nodes).all(axis=1)].nlargest(MOST_EDGES).index]
     graph = nx.empty_graph(nodes)
@@ -34,11 +36,12 @@ def side_by_side(
     angles = np.pi / 2 - 2 * np.pi * (np.arange(len(ring)) + 0.5) / len(ring)
     places = dict(zip(ring, np.column_stack([np.cos(angles), np.sin(angles)]), strict=True))
     places |= {hub: np.zeros(2)} if hub else {}
-    labels = {node: shortened(names.short[node], 22) for node in places}
-    columns = min(len(groups), 2 if len(groups) == 4 else 3)
+    labels = {node: wrapped(shortened(names.short[node], 30), 15) for node in places}
+    longest = max(len(line) for label in labels.values() for line in label.split("\n"))
+    columns = min(len(groups), 2 if len(groups) == 4 or longest > 9 else 3)
     rows, side = -(-len(groups) // columns), FULL_WIDTH / columns
-    size = 7 if columns < 3 and max(map(len, labels.values())) < 12 else 5.5
-    room = min(0.62, (max(map(len, labels.values())) + 2) * 0.66 * size / 72 / (side / 2))
+    size = 7 if columns < 3 and longest < 12 else 6.5
+    room = min(0.62, (longest + 2) * 0.66 * size / 72 / (side / 2))
     figure, grid = panels(FULL_WIDTH, side * rows + 0.5, columns, rows)
     lines = [_chord(places[a], places[b]) for a, b in zip(drawn.feature_a, drawn.feature_b, strict=True)]
     for axes in grid:
@@ -64,6 +67,7 @@ def side_by_side(
                 rotation_mode="anchor",
                 ha="right" if left else "left",
                 va="center",
+                linespacing=0.9,
                 in_layout=False,
             )
         if hub:

@@ -59,7 +59,8 @@ class ActivityScoreResult(Result):
 
     def summary(self) -> list[str]:
         beside = "" if self.global_p is None else f" (global p = {self.global_p:.2g})"
-        return [f"Top features by activity score{beside}: {', '.join(self.leading)}.", *self.findings]
+        leading = ", ".join(self.labels.get(feature, feature) for feature in self.leading)
+        return [f"Top features by activity score{beside}: {leading}.", *self.findings]
 
 
 def run(call: Call) -> None:

@@ -53,8 +53,9 @@ def describe(result: ActivityScoreResult, draft: Draft) -> None:
     )
     lines = [how, *([expression.finding] if expression else []), *result.findings]
     part.answer("Which features are the leading candidates?", leading, "neutral", lines)
-    part.plot("activity", "What the network added", _against_own, result, expression, draft)
-    part.plot("ranking-overlap", "The overlap of the three rankings", _overlap, result)
+    if result.edge_count:
+        part.plot("activity", "What the network added", _against_own, result, expression, draft)
+        part.plot("ranking-overlap", "The overlap of the three rankings", _overlap, result)
     headings = {"rank": "Rank", "feature": "Feature", "activity_score": "Activity score", "p_value": "Own p"}
     headings |= {"effect": "Effect", "class": "Class", "degree": "Degree"}
     headings |= {

@@ -7,8 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
-
 from netmarker.errors import InputError
 from netmarker.report.names import column_labels, name_features, read_labels
 from netmarker.settings import Design, Layout, Recipe
@@ -54,7 +52,7 @@ class Reporter:
         """For results of the study that this call has read."""
         inputs = call.inputs
         labels = _labels(call, list(inputs.train.features.index), inputs.train)
-        return cls(call, labels, lambda _, __: contrast(inputs.prepared.study, inputs.design))
+        return cls(call, labels, lambda _, __: contrast(inputs.prepared.study, inputs.design, directed=False))
 
     @classmethod
     def of_results(cls, call: Call, results: Sequence[Result]) -> Self:
@@ -72,29 +70,36 @@ class Reporter:
             _require_same(call, step, {name: digests.get(name) for name in _STUDY})
             return replace(raw, on_scale=True)
 
-        def samples(step: Result, pairs: pd.DataFrame) -> Contrast:
+        def samples(step: Result, features: Collection[str]) -> Contrast:
             recipe = replace(step.used(Recipe), **_NO_FILTERS)
-            features = sorted({*pairs.feature_a, *pairs.feature_b})
-            return contrast(prepare(study(step), recipe, features).study, step.used(Design))
+            return contrast(
+                prepare(study(step), recipe, sorted(features)).study, step.used(Design), directed=False
+            )
 
         # The study is checked against a step that has scatter plots, before anything is drawn.
-        steps = sorted(
-            findings.fitted, key=lambda step: step.role not in ("perm-diffnet", "jdinac-model", "kde-pairs")
-        )
-        return cls(call, _labels(call, findings.features, study(steps[0]) if steps else None), samples)
+        first = findings.with_samples or next(iter(findings.fitted), None)
+        return cls(call, _labels(call, findings.features, study(first) if first else None), samples)
 
     def draft(self, results: Iterable[Result]) -> Draft:
         findings = gather(results)
         if not findings.steps:
             raise InputError("These results have nothing for a report to show.")
-        return fill(Draft(findings, name_features(findings.features, self.labels), self.samples))
+        samples = None if self.call["no_values"] else self.samples
+        draft = fill(Draft(findings, name_features(findings.features, self.labels), samples))
+        if self.call["draw"]:
+            from netmarker.steps.diffnet_report.drawn import add_plots
+
+            add_plots(self.call["draw"], draft)
+        return draft
 
     def report(self, results: Iterable[Result]) -> ReportResult:
         _ensure_scratch(self.call["out"])
         draft = self.draft(results)
         report, findings = compose(draft), draft.findings
         records = {f"{step.role}-{step.digest[:8]}": step.digest for step in findings.steps}
-        provenance = Provenance({"label": self.call["label"]}, records, findings.notes)
+        provenance = Provenance(
+            {name: self.call[name] for name in ("label", "no_values", "draw")}, records, findings.notes
+        )
         result = ReportResult([chart.name for chart in report.charts])
         return result.recorded(provenance.using(annotations=self.call["annotations"]), report_files(report))
 

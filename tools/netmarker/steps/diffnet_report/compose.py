@@ -6,13 +6,20 @@ from importlib import import_module
 from importlib.util import find_spec
 from itertools import groupby
 from types import ModuleType
+from typing import Any
 
-from netmarker.report.content import Answer, Part, Report, Section
-from netmarker.report.tables import with_labels
+import pandas as pd
+
+from netmarker.report.content import Answer, Part, Report, Section, Table
+from netmarker.report.fonts import CJK, cjk_font
+from netmarker.report.tables import NAME_COLUMNS, with_labels
+from netmarker.settings import Design, Kernel
 from netmarker.steps.cohort_meta import MetaResult
 from netmarker.steps.diffnet_report import study
 from netmarker.steps.draft import Draft
 from netmarker.steps.findings import Findings
+from netmarker.steps.kde_pairs import KdePairsResult
+from netmarker.steps.loading import is_result_table
 
 _TITLES = {
     "quality": "Checks of the study",
@@ -22,6 +29,7 @@ _TITLES = {
     "sets": "Rewired sets",
     "features": "The features",
     "pairs": "The pairs",
+    "drawn": "Chosen plots",
 }
 
 
@@ -30,7 +38,8 @@ def fill(draft: Draft) -> Draft:
     # With no home folder matplotlib works from a temporary one, and would say so as it is imported.
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     findings = draft.findings
-    draft.explain("preparation", *study.preparation(findings))
+    draft.explain("preparation", *study.sample_sizes(findings), *study.preparation(findings))
+    draft.explain("preparation", *study.gap_filling(findings))
     for step in findings.steps:
         study.add_facts(step, draft)
         package = import_module(type(step).__module__)
@@ -45,10 +54,51 @@ def fill(draft: Draft) -> Draft:
     return draft
 
 
+def _other_tables(draft: Draft) -> list[Table]:
+    """For the workbook: the steps' tables that no section has whole."""
+    shown = [table for part in draft.parts for table in part.tables]
+    names, others = {table.name for table in shown}, []
+    for step in draft.findings.steps:
+        for file in sorted(filter(is_result_table, step.content)):
+            rows, name = step.frame(file), file.removesuffix(".tsv")
+            alike = (each for each in shown if len(each.rows) == len(rows) and set(rows) <= set(each.rows))
+            if len(rows) and name != "dropped" and not any(alike):
+                name = f"{step.method or step.role}-{name}".lower() if name in names else name
+                others += [] if name in names else [Table(name, f"{file} of {step.executable}", "", rows, {})]
+                names.add(name)
+    return others
+
+
+def _values(draft: Draft) -> dict[str, Any] | None:
+    """As the step that made the network had them. Where not all fit, the tables' first features do."""
+    if draft.samples is None or (step := draft.findings.with_samples) is None:
+        return None
+    from netmarker.report.values import features_that_fit, packed_values
+
+    assert step.size and step.size.groups
+    tables = [
+        table.rows.reset_index(drop=True)
+        for part in draft.ordered_parts
+        for table in part.tables
+        if table.headings
+    ]
+    columns = [rows[name] for rows in tables for name in NAME_COLUMNS if name in rows]
+    nodes = [node[0] for part in draft.parts if part.explorer for node in part.explorer["nodes"]]
+    early = pd.concat(columns).sort_index(kind="stable").unique() if columns else []
+    features = features_that_fit(
+        list(dict.fromkeys([*early[:500], *nodes, *early])), list(step.size.groups.values())
+    )
+    if not (features := [feature for feature in features if feature in draft.names.full]):
+        return None
+    bandwidth = (draft.findings.find(KdePairsResult) or step).used(Kernel).bandwidth
+    return packed_values(draft.samples(step, features), features, bandwidth, step.used(Design).exposure)
+
+
 def compose(draft: Draft) -> Report:
+    others = _other_tables(draft)
     findings, parts = draft.findings, draft.ordered_parts
     facts = list(dict.fromkeys(draft.cohorts + draft.facts))
-    sections = [Section("study", "The study", facts, study.study_notes(findings))]
+    sections = [Section("study", "The study", facts, study.study_notes(findings) + _font_notes(draft))]
     sections += [_section(name, list(own), draft) for name, own in groupby(parts, lambda part: part.section)]
     answers = [answer for part in parts for answer in part.answers]
     prepared = Answer(
@@ -62,7 +112,20 @@ def compose(draft: Draft) -> Report:
         [each for each in sections if each.facts or each.notes or each.charts or each.tables],
         list(dict.fromkeys(" ".join(sentences) for sentences in draft.methods.values() if sentences)),
         [work.reference for work in sorted(draft.works)],
+        others,
+        draft.names,
+        _values(draft),
+        "This page holds no values of samples. For plots, give the report --matrix and --samples, and not "
+        "--no-values.",
     )
+
+
+def _font_notes(draft: Draft) -> list[str]:
+    if not CJK.search("".join([*draft.names.short.values(), *draft.findings.groups])) or cjk_font():
+        return []
+    return [
+        "The PNG and PDF files need a font for Chinese, Japanese and Korean, such as WenQuanYi Micro Hei."
+    ]
 
 
 def _title(findings: Findings) -> str:
@@ -97,7 +160,8 @@ def report_files(report: Report) -> dict[str, bytes]:
     from netmarker.report.pdf import pdf
     from netmarker.report.workbook import workbook
 
-    files = {"report.html": page(report), "report.pdf": pdf(report), "results.xlsx": workbook(report)}
+    book = workbook(report)
+    files = {"report.html": page(report, book), "report.pdf": pdf(report), "results.xlsx": book}
     for chart in report.charts:
         files |= {f"figures/{chart.name}.svg": chart.svg, f"figures/{chart.name}.png": chart.png}
     return files

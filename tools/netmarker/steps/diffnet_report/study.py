@@ -7,12 +7,14 @@ import pandas as pd
 
 from netmarker import __version__
 from netmarker.settings import Design
+from netmarker.steps.de_test import DeTestResult
 from netmarker.steps.draft import Draft
 from netmarker.steps.findings import Findings
 from netmarker.steps.glasso_fit import NetworkResult
 from netmarker.steps.models import ModelResult
 from netmarker.steps.omics_prep import OmicsPrepResult
 from netmarker.steps.result import Result
+from netmarker.steps.study_qc import QcResult
 
 _PREPARATION = {
     "merge_duplicates": "Features with the same id were joined by their {}.",
@@ -26,7 +28,7 @@ _PREPARATION = {
     "min_prevalence": "Features detected in less than {:.4g}% of samples were dropped.",
     "min_variance": "Features with a variance under {:g} were dropped.",
     "top_variable": "The {:,} features of greatest variance were kept.",
-    "impute": "Missing values were filled with their feature's {}.",
+    "impute": "Missing values were imputed with their feature's {}.",
     "qc_samples": "Features that varied too much in the pooled quality-control samples ({}) were dropped.",
     "only": "Only samples with {} were used.",
     "exclude": "Samples with {} were left out.",
@@ -88,6 +90,36 @@ def left_out(findings: Findings) -> pd.DataFrame:
         for feature, reason in step.left_out.items()
     ]
     return pd.DataFrame(list(dict.fromkeys(rows)), columns=["id", "kind", "reason"])
+
+
+def sample_sizes(findings: Findings) -> list[str]:
+    """The samples of the first step that used the training study, and the features that it was left with."""
+    if not (size := next((step.size for step in findings.steps if step.size), None)):
+        return []
+    subjects = f" from {size.subjects:,} subjects" if size.subjects < size.samples else ""
+    counts = size.groups or {"events": size.events or 0}
+    used = f"{size.samples:,} samples{subjects} ({', '.join(f'{n:,} {name}' for name, n in counts.items())})"
+    if checks := findings.find(QcResult):
+        table, gone = checks.feature_table, left_out(findings)
+        dropped = gone.id[(gone.kind == "feature") & ~gone.id.isin(table.feature)].nunique()
+        used += f" and {len(table):,}{f' of {len(table) + dropped:,}' if dropped else ''} features"
+        if missing := table.missing.mean():
+            used += f", in which {100 * missing:.2g}% of the values were missing"
+    return [f"The analysis used {used}."]
+
+
+def gap_filling(findings: Findings) -> list[str]:
+    """What the steps did about missing values, if the study had any left after its preparation."""
+    checks = findings.find(QcResult)
+    if not (checks and checks.feature_table.missing.any()):
+        return []
+    ways: dict[type[Result], str] = {
+        DeTestResult: "Tests of single features used the values present.",
+        NetworkResult: "For the networks, missing values were imputed with their group's mean.",
+        ModelResult: "For prediction, missing values were imputed with the training median, or with a low "
+        "value where detection followed the outcome.",
+    }
+    return [sentence for kind, sentence in ways.items() if findings.find(kind)]
 
 
 def preparation(findings: Findings) -> list[str]:

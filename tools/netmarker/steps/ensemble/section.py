@@ -34,7 +34,7 @@ def describe(result: EnsembleResult, draft: Draft) -> None:
     lines += (
         ["Beside each is the share of subsamples in which it is an edge."] if "stability" in pairs else []
     )
-    part.explorer = explorer(graph, names)
+    part.explorer = explorer(graph)
     if result.edge_count:
         heaviest = ", ".join(
             with_share(f"{names.full[row.feature_a]} × {names.full[row.feature_b]}", row)
@@ -109,8 +109,6 @@ def _graph(result: EnsembleResult) -> Graph:
         "weight",
         ["All selected pairs", f"Edges (weight ≥ {result.min_weight})"],
         edge_key=key,
-        details={"weight": "Weight", "marginal_score": "From levels", "dependence_score": "From relation"}
-        | ({"q_value": "q"} if result.shape else {}),
     )
 
 

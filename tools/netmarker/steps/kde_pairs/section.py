@@ -62,7 +62,11 @@ def _contours(result: Result, pairs: pd.DataFrame, draft: Draft) -> tuple[Figure
         evidence.contours, (draft.findings.find(KdePairsResult) or result).used(Kernel).bandwidth
     )
     figure, thinned = evidence.scatter_pairs(
-        draft.samples(result, pairs), pairs, list(pairs.title), draft.names, overlay
+        draft.samples(result, {*pairs.feature_a, *pairs.feature_b}),
+        pairs,
+        list(pairs.title),
+        draft.names,
+        overlay,
     )
     return figure, (
         "The contours enclose 50% and 85% of each group's density, estimated from all training samples. "

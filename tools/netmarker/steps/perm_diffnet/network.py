@@ -13,7 +13,6 @@ from netmarker.report.figures.networks import draw_network
 from netmarker.report.graphs import Graph, explorer, nodes_by_degree
 from netmarker.report.names import Names, shortened
 from netmarker.report.palette import GREEN, GREY, GROUPS, PURPLE
-from netmarker.report.tables import TESTED, cell_text
 from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import SIGNIFICANT_Q, Activity, Permutation
 from netmarker.steps.activity_score import ActivityScoreResult
@@ -32,7 +31,7 @@ def show_network(source: PermDiffnetResult | ActivityScoreResult, part: Part, dr
         graph = _neighbours(source, nodes)
     if ranking:
         graph = replace(graph, node_key=key, size="activity score")
-    part.explorer = explorer(graph, draft.names)
+    part.explorer = explorer(graph)
     if graph.network.empty:
         part.notes.append("No edge passed the threshold, so there is no differential network to draw.")
     else:
@@ -44,11 +43,7 @@ def show_network(source: PermDiffnetResult | ActivityScoreResult, part: Part, dr
 def _ranked_nodes(ranking: ActivityScoreResult, draft: Draft) -> tuple[pd.DataFrame, dict[str, str]]:
     table = ranking.table
     colours, key = own_evidence(draft.findings.find(DeTestResult), table)
-    about = [
-        f"rank {row.rank}, activity {cell_text(row.activity_score)}, own p {cell_text(row.p_value)}."
-        for row in table.itertuples()
-    ]
-    return table.assign(size=table.activity_score, colour=colours, about=about).set_index("feature"), key
+    return table.assign(size=table.activity_score, colour=colours).set_index("feature"), key
 
 
 def _tested(test: PermDiffnetResult, limits: Activity, nodes: pd.DataFrame | None) -> Graph:
@@ -67,7 +62,6 @@ def _tested(test: PermDiffnetResult, limits: Activity, nodes: pd.DataFrame | Non
         strength=f"change in {ASSOCIATIONS[test.used(Permutation).association].label}",
         levels=["All edges", f"Candidates (p < {limits.candidate_p:g})", f"Significant (q ≤ {max_q:g})"],
         usual=usual,
-        details={column: level for level, column in test.value_columns.items()} | TESTED,
     )
 
 
@@ -99,7 +93,7 @@ def _neighbours(ranking: ActivityScoreResult, nodes: pd.DataFrame) -> Graph:
 
 def _draw(graph: Graph, names: Names, differs: bool) -> tuple[Figure, str]:
     (figure, caption), graded = draw_network(graph, names), len(graph.levels) > 2
-    caption += f" A node's size shows its {graph.size}, and the ten largest are in bold."
+    caption += f" A node's size shows its {graph.size}, and the largest are in bold."
     if graded:
         caption += f" An edge's width shows the {graph.strength}."
     if not differs:

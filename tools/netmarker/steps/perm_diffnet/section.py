@@ -51,21 +51,21 @@ def describe(result: PermDiffnetResult, draft: Draft) -> None:
             question, f"No evidence that {'it does' if exposure else 'they do'}.", "no", result.findings
         )
     changed = show_network(result, part, draft).network
-    strongest = changed[: evidence.PANELS]
+    strongest = by_evidence(changed)[: evidence.PANELS]
     if len(changed) and result.case is None:
         part.plot("group-networks", "The changed edges in each group", _each_group, result, changed, draft)
     part.plot("global-test", "The global test", _global_test, result)
     if len(strongest) and draft.samples:
-        title = "The samples behind the strongest edges"
+        title = "The samples behind the leading edges"
         part.plot("edge-evidence", title, _evidence, result, strongest, label, draft)
     elif len(strongest):
         part.notes.append(NO_SAMPLES)
     part.table(
         "edges",
-        "Edges, likeliest change first",
+        "Edges, the most significant first",
         f"Each pair's {label} in each group. The difference is {_difference(result)}. {meaning}"
         + _SHAPE * result.of_shape,
-        draft.with_shares(result.edges),
+        draft.with_shares(by_evidence(result.edges)),
         _headings(result),
     )
     if not draft.findings.find(GlassoFitResult):
@@ -85,6 +85,11 @@ def describe(result: PermDiffnetResult, draft: Draft) -> None:
         )
 
 
+def by_evidence(edges: pd.DataFrame) -> pd.DataFrame:
+    keys = pd.DataFrame({"q": edges.q_value, "p": edges.p_value, "size": -edges.delta.abs()})
+    return edges.loc[keys.sort_values(["q", "p", "size"]).index]
+
+
 def _beside_another_network(result: PermDiffnetResult, draft: Draft) -> None:
     """A test of shapes, where the report's network is another's."""
     part = draft.part("pairs", supporting=True)
@@ -95,7 +100,9 @@ def _beside_another_network(result: PermDiffnetResult, draft: Draft) -> None:
         )
     changed = result.edges[result.edges.q_value <= SIGNIFICANT_Q]
     caption = f"The pairs with q ≤ {SIGNIFICANT_Q}, and each group's Spearman correlation.{_SHAPE}"
-    part.table("shape-edges", "Pairs whose dependence changed", caption, changed, _headings(result))
+    part.table(
+        "shape-edges", "Pairs whose dependence changed", caption, by_evidence(changed), _headings(result)
+    )
     explain_shape_test(len(result.features), result.permutations, draft)
 
 
@@ -178,7 +185,7 @@ def _evidence(result: PermDiffnetResult, edges: pd.DataFrame, label: str, draft:
             edges[list(result.value_columns.values())].to_numpy(), edges.q_value, strict=True
         )
     ]
-    groups = draft.samples(result, edges)
+    groups = draft.samples(result, {*edges.feature_a, *edges.feature_b})
     figure, thinned = evidence.scatter_pairs(groups, edges, titles, draft.names, evidence.fitted_lines)
     caption = (
         f"Above each panel is the {label} in "

@@ -54,7 +54,16 @@ def describe(result: SetsResult, draft: Draft) -> None:
         return
     for kind, table in result.table.groupby("kind", sort=False):
         _show_kind(result, kind, table, part, draft)
-    part.table("all-sets", "Every set", "With its members, and the set that represents it.", result.table, {})
+    headings = {
+        "set": "Set",
+        "kind": "Kind",
+        "size": "Size",
+        "q_value": "q",
+        "relative_q_value": "Relative q",
+    }
+    grouped = (result.table.set != result.table.represented_by).any()
+    headings = headings | {"represented_by": "Represented by"} if grouped else {}
+    part.table("all-sets", "Every set", "With those that a similar set stands for.", result.table, headings)
     _explain(result, draft)
     if result.recurrence:
         again = draft.part("recurrence", supporting=True)
@@ -97,14 +106,20 @@ def _show_kind(result: SetsResult, kind: str, table: pd.DataFrame, part: Part, d
         first = rewired.iloc[0]
         edges = result.networks[(result.networks.set == first.set) & (result.networks.kind == kind)]
         heading = f"The networks of {shortened(first.set, 90)}"
-        part.plot(f"{kind}-networks", heading, _networks, result, first, edges, draft.names)
+        part.plot(f"{kind}-networks", heading, draw_set, result, first, edges, draft.names)
     headings, caption = {"set": kind.capitalize(), **_HEADINGS}, _CAPTION
     if len(distinct) < len(table):
         similar = table[table.set != table.represented_by].groupby("represented_by").set.agg("; ".join)
         distinct = distinct.assign(similar=distinct.set.map(similar).fillna(""))
         headings |= {"similar": "Stands for"}
         caption += f" A set stands for later ones with which it shares {SHARED:.0%} of their joint members."
-    part.table(f"{kind}s", f"{title}, the most rewired for their size first", caption, distinct, headings)
+    part.table(
+        f"{kind}s",
+        f"{title}, the most rewired for their size first",
+        caption,
+        distinct.drop(columns="members"),
+        headings,
+    )
 
 
 def _name(row: pd.Series, names: Names) -> str:
@@ -146,7 +161,7 @@ def _ranking(rows: pd.DataFrame, names: Names) -> tuple[Figure, str]:
     )
 
 
-def _networks(result: SetsResult, first: pd.Series, edges: pd.DataFrame, names: Names) -> tuple[Figure, str]:
+def draw_set(result: SetsResult, first: pd.Series, edges: pd.DataFrame, names: Names) -> tuple[Figure, str]:
     groups = value_columns(result.study.groups or ())
     hub = edges.feature_a.iloc[0] if first.kind == "regulator" else None
     figure, shown = side_by_side(edges, groups, first.leading, names, hub)

@@ -27,7 +27,7 @@ def describe(result: QcResult, draft: Draft) -> None:
     used = samples[samples.flag != "empty"]
     part.plot("study-components", "The samples at a glance", _components, result, used)
     measures = {"Depth": used.depth, "Share of features detected": 1 - used.missing - used.zeros}
-    if varying := {title: values for title, values in measures.items() if values.nunique() > 1}:
+    if varying := {title: values for title, values in measures.items() if values.max() > 1.1 * values.min()}:
         part.plot("study-depth", "How much was measured", _depth, result, used, varying)
     part.table(
         "confounding",
