@@ -83,7 +83,8 @@ def browser(request, engines, downloads):
         return engines.chromium.launch(
             executable_path=program, downloads_path=downloads, args=NO_OUTSIDE_CALLS
         )
-    # This channel drives an ordinary Firefox, through WebDriver BiDi. It loses a page that Back takes from memory.
+    # This channel drives an ordinary Firefox, through WebDriver BiDi.
+    # It loses track of a page that Back takes from memory, so none is kept there.
     return engines.firefox.launch(
         executable_path=program,
         channel="moz-firefox",

@@ -70,7 +70,7 @@ def test_japanese_names_have_a_font_or_the_report_says_so(labelled):
     text = " ".join(page.extract_text() for page in pages)
     if font := cjk_font():
         assert "遺伝子" in text
-        assert ft2font.FT2Font(font).family_name in (labelled[0] / "figures/network.svg").read_text()
+        assert ft2font.FT2Font(font).family_name in (labelled[0] / "figures/volcano.svg").read_text()
     assert ("need a font" in text) == (font is None)
 
 

@@ -56,7 +56,7 @@ def explorer(graph: Graph) -> dict[str, Any] | None:
     """The network as the page's script wants it, with a list for each column of its edges."""
     if graph.edges.empty:
         return None
-    nodes, edges = graph.nodes, graph.edges.sort_values("strength", ascending=False, kind="stable")
+    nodes, edges = graph.nodes, graph.edges.sort_values(["feature_a", "feature_b"])
     sizes, (colour_of, colours) = (
         np.sqrt(nodes["size"] / (nodes["size"].max() or 1)).round(2),
         pd.factorize(edges.colour),

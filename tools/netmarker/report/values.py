@@ -14,8 +14,8 @@ from netmarker.study.design import Contrast
 from netmarker.study.transforms import nan_median
 
 MOST_VALUES = 1_000_000
-STEPS = 999
-"""A value is kept to a thousandth of its feature's range, which is finer than any plot."""
+STEPS = 499
+"""A value is kept to a 500th of its feature's range, which is under a pixel in the plots."""
 
 
 def features_that_fit(features: Sequence[str], sizes: Sequence[int]) -> list[str]:

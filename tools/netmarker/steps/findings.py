@@ -111,6 +111,16 @@ class Findings:
         tables = [
             table for step in self.steps for table in map(step.frame, step.shown()) if table is not None
         ]
+        # A model's single features have no pair, which a file gives as the text NA.
+        tables = [
+            each
+            for table in tables
+            for each in (
+                [table[["feature"]], table[table.kind == "pair"]]
+                if {"kind", "feature", "feature_a"} <= {*table}
+                else [table]
+            )
+        ]
         ids = {
             feature
             for table in tables

@@ -58,7 +58,7 @@ def show_rewired(found: Rewiring, draft: Draft, *more: str) -> None:
         lines.append("Beside each is the share of subsamples in which it has p ≤ 0.05.")
     tone: Tone = "neutral" if found.circular else "yes" if names else "no"
     part.answer(f"Which features are rewired, by {found.label}?", lead + names or "None.", tone, lines)
-    if "shift_z" in table:
+    if "shift_z" in table and len(rewired):
         title = f"Shift against rewiring, by {found.label}"
         part.plot(f"shift-{found.name}", title, _shift_against_rewiring, table, named, found.label, draft)
     headings = {"feature": "Feature", "class": "Class", "rewiring": "Rewiring", "z": "z", **TESTED}

@@ -12,10 +12,9 @@ class Explorer {
     }
     this.nodes = new Map(graph.nodes.map(([id, size, colour]) => [id, { id, radius: 5 + 9 * size, colour }]));
     const ids = [...this.nodes.keys()];
-    // The strongest come first.
     this.edges = d3.zip(...graph.edges).map(([a, b, strength, level, colour]) => (
       { a: ids[a], b: ids[b], strength, level, colour: graph.colours[colour] }
-    ));
+    )).sort((first, second) => second.strength - first.strength);
     this.root.hidden = false;
     this.root.querySelector("datalist").append(...ids.map((id) => new Option("", nameOf(id))));
     onEntered(this.search, (query) => this.find(query));

@@ -42,7 +42,10 @@ function saveRows(table, rows) {
   save(`${table.name}.tsv`, new Blob([d3.tsvFormatRows(lines.map((line) => line.map(savedCell))), "\n"]));
 }
 
+const largeFigures = new Map(data.figures);
 for (const figure of document.querySelectorAll("figure")) {
-  const bytes = () => Uint8Array.from(atob(figure.querySelector("img").src.split(",")[1]), (each) => each.charCodeAt(0));
+  const [image, large] = [figure.querySelector("img"), largeFigures.get(figure.dataset.name)];
+  const bytes = () => large ?? Uint8Array.from(atob(image.src.split(",")[1]), (each) => each.charCodeAt(0));
+  if (large) image.src = URL.createObjectURL(new Blob([large], { type: "image/svg+xml" }));
   figure.querySelector("figcaption").append(" ", pictureButtons(figure.dataset.name, bytes));
 }

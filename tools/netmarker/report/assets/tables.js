@@ -15,11 +15,18 @@ function cellText(value) {
   return size >= 0.001 && size < 1000 ? value.toPrecision(3) : value.toExponential(1).replace(/e([-+])(\d)$/, "e$10$2");
 }
 
+// A number comes as a code for its place among the sizes: see _pool in page.py.
+let sizesUsed = 0;
+const decoded = (code) => (
+  code === 0 ? null : Math.sign(code) * (data.sizes[Math.abs(code) === 1 ? sizesUsed++ : Math.abs(code) - 2] ?? Infinity)
+);
+
 class Table {
   indexes = new Map();
 
-  constructor({ name, title, headings, columns, numeric, whole }) {
-    Object.assign(this, { name, title, headings, numeric, whole, columns: new Map(columns) });
+  constructor({ name, title, headings, columns, numeric, pooled }) {
+    Object.assign(this, { name, title, headings, numeric, pooled, columns: new Map(columns) });
+    for (const column of pooled) this.columns.set(column, this.columns.get(column).map(decoded));
     this.rows = d3.range(columns[0][1].length);
   }
 
@@ -32,7 +39,7 @@ class Table {
   // What a click on the row opens.
   detail(row) {
     if (this.has("set")) return { set: this.at("set", row), kind: this.at("kind", row) };
-    if (this.has("feature_a")) return { pair: [this.at("feature_a", row), this.at("feature_b", row)], from: this.name };
+    if (this.at("feature_a", row)) return { pair: [this.at("feature_a", row), this.at("feature_b", row)], from: this.name };
     return fullNames.has(this.at("feature", row)) ? { feature: this.at("feature", row) } : null;
   }
 
@@ -42,9 +49,11 @@ class Table {
       return value.flatMap((text) => [", ", idsByName.has(text) ? featureLink(idsByName.get(text)) : text]).slice(1);
     }
     const id = this.at(ID_OF.get(column), row);
+    // A model's term may be a pair.
+    if (ID_OF.get(column) === "feature" && this.at("feature_a", row)) return link(value, this.detail(row));
     if (fullNames.has(id)) return link(value, { feature: id });
     if (column === "set") return link(value, this.detail(row));
-    return this.whole.includes(column) ? count(value) : cellText(value);
+    return Number.isInteger(value) && !this.pooled.includes(column) ? count(value) : cellText(value);
   }
 
   cell(column, row) {
@@ -55,7 +64,7 @@ class Table {
 
   line(row, cells) {
     const detail = this.detail(row);
-    const line = element("tr", this.has("feature_a") ? [...cells, element("td", link("Plot", detail), { className: "plot" })] : cells);
+    const line = element("tr", detail?.pair ? [...cells, element("td", link("Plot", detail), { className: "plot" })] : cells);
     if (detail) {
       line.className = "opens";
       line.onclick = ({ target }) => target.closest("button") || !getSelection().isCollapsed || go({ detail });

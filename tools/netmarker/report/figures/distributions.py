@@ -11,7 +11,7 @@ from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels, 
 from netmarker.report.figures.labels import label_points
 from netmarker.report.palette import CASE, CONTROL_PALE, GREY, INK
 
-NAMED_POINTS, _VECTOR_POINTS = 12, 3000
+NAMED_POINTS, _NAMED_CHARACTERS, _VECTOR_POINTS = 12, 220, 3000
 
 
 def null_histogram(axes: Axes, null: list[float], observed: float, label: str) -> None:
@@ -46,8 +46,9 @@ def feature_points(
     axes.set(**titles)
     key_below(figure, [(dot(colour), text) for colour, text in key.items()])
     settle(figure)
+    room = int(np.sum(np.cumsum([len(name) for name in named]) <= _NAMED_CHARACTERS))
     nearby = points[:_VECTOR_POINTS]
-    label_points(axes, np.column_stack([nearby, np.full(len(nearby), 2.2)]), named)
+    label_points(axes, np.column_stack([nearby, np.full(len(nearby), 2.2)]), named[:room])
     # Labels were placed on these limits, so nothing drawn later may move them.
     axes.set_autoscale_on(False)
     return figure

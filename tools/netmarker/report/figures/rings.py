@@ -11,7 +11,7 @@ from netmarker.report.figures.canvas import FULL_WIDTH, dot, key_below, panels, 
 from netmarker.report.names import Names, shortened, wrapped
 from netmarker.report.palette import CASE, GREEN, INK, PALE, PURPLE
 
-MOST_NODES, MOST_EDGES = 24, 60
+MOST_NODES, EDGES_EACH = 24, 2
 MOST_LONG_NAMES = 16
 
 
@@ -29,7 +29,10 @@ def side_by_side(
     nodes = list(dict.fromkeys([*([hub] if hub else []), *leading, *ends.to_numpy().ravel()]))[:MOST_NODES]
     nodes = nodes[: MOST_LONG_NAMES if max(len(names.short[node]) for node in nodes) > 15 else None]
     strongest = edges[list(groups.values())].abs().max(axis=1)
-    drawn = edges.loc[strongest[ends.isin(nodes).all(axis=1)].nlargest(MOST_EDGES).index]
+    values = edges[list(groups.values())]
+    change = (values.max(axis=1) - values.min(axis=1))[ends.isin(nodes).all(axis=1)]
+    drawn = edges.loc[change.nlargest(EDGES_EACH * len(nodes)).index]
+    widest = strongest[drawn.index].max() or 1
     graph = nx.empty_graph(nodes)
     graph.add_weighted_edges_from(zip(drawn.feature_a, drawn.feature_b, strongest[drawn.index], strict=True))
     ring = [node for node in nx.dfs_preorder_nodes(nx.maximum_spanning_tree(graph)) if node != hub]
@@ -48,7 +51,7 @@ def side_by_side(
         axes.set_axis_off()
     for axes, (level, column) in zip(grid, groups.items(), strict=False):
         widths, colours = (
-            4 * drawn[column].abs() / strongest.max(),
+            3 * drawn[column].abs() / widest,
             np.where(drawn[column] > 0, PURPLE, GREEN),
         )
         axes.add_collection(LineCollection(lines, colors=list(colours), lw=widths))
@@ -80,7 +83,5 @@ def side_by_side(
         axes.set_title(shortened(level), loc="center", weight="bold")
     key = [(stroke(PURPLE), "Positive"), (stroke(GREEN), "Negative")]
     key_below(figure, key + ([(dot(CASE), "Leading feature")] if leading else []))
-    shown = f"It has the {len(drawn)} strongest of {len(edges):,} edges, among the most changed features. "
-    return figure, (
-        shown if len(drawn) < len(edges) else ""
-    ) + f"The widest line stands for {strongest.max():.2f}."
+    shown = f"It has the {len(drawn)} most changed of {len(edges):,} edges, among the leading features. "
+    return figure, (shown if len(drawn) < len(edges) else "") + f"The widest line stands for {widest:.2f}."

@@ -136,7 +136,8 @@ def _weights(result: EnsembleResult, shuffles: Randomisation | ChainRecord | Non
         caption += (
             " Those runs were made inside folds, on fewer samples." if shuffles.used(Repeats).in_folds else ""
         )
-    axes.set(xlabel="Weight", ylabel="Pairs of at least this weight", yscale="symlog", ylim=(0, None))
+    top = 1.3 * axes.dataLim.ymax
+    axes.set(xlabel="Weight", ylabel="Pairs of at least this weight", yscale="symlog", ylim=(0, top))
     ticks = [
         0,
         *(tick for power in range(7) for tick in (10**power, 3 * 10**power) if tick <= axes.get_ylim()[1]),

@@ -44,6 +44,9 @@ def explain_networks(result: NetworkResult, draft: Draft) -> None:
     features = counted(len(result.features), "feature")
     glasso = statistic.sparse and draft.cite(references.GRAPHICAL_LASSO)
     draft.explain("indeed", statistic.methods.format(features=features, glasso=glasso, penalty=penalty))
+    if result.used(Design).horizon is not None:
+        sizes = " and ".join(f"{count:,} {level}" for level, count in (result.study.groups or {}).items())
+        draft.explain("indeed", f"The groups had {sizes} samples.")
     if exposure := result.used(Design).exposure:
         draft.explain(
             "indeed",

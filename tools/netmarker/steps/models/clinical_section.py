@@ -107,7 +107,7 @@ def _calibration(found: Clinical, risks: str) -> tuple[Figure, str]:
     )
     share, benefit = found.prevalence or 0.01, np.array(found.net_benefit, dtype=float)
     right.axhline(0, color=INK, lw=0.8)
-    right.plot(THRESHOLDS, net_benefit(share, 1 - share), color=GREY)
+    right.plot(THRESHOLDS, net_benefit(share, 1 - share), color=GREY, ls="--")
     right.plot(THRESHOLDS, benefit, color=CONTROL)
     right.set(
         title=f"At an overall risk of {share:.3g}",
@@ -118,7 +118,7 @@ def _calibration(found: Clinical, risks: str) -> tuple[Figure, str]:
     )
     key = [
         (stroke(CONTROL), "The model"),
-        (stroke(GREY), "Act on all"),
+        (stroke(GREY, "--"), "Act on all"),
         (stroke(INK, width=0.8), "Act on none"),
     ]
     key_below(figure, key)

@@ -50,7 +50,8 @@ def fitting(result: ModelResult, draft: Draft) -> list[str]:
     ]
 
 
-def judging(result: ModelResult, draft: Draft) -> list[str]:
+def judging(result: ModelResult, size: str, draft: Draft) -> list[str]:
+    """``size`` describes the test cohort's samples."""
     if not result.test:
         return []
     settings = result.used(Validation)
@@ -69,7 +70,7 @@ def judging(result: ModelResult, draft: Draft) -> list[str]:
     if isinstance(result, QuantityResult):
         how = "R² and by the concordance of its predictions with the measured values."
     sentences = [
-        f"The model was judged on an independent cohort, standardised with {scale} means and "
+        f"The model was judged on an independent cohort (n = {size}), standardised with {scale} means and "
         f"deviations, by {how}"
     ]
     if result.used(Design).batch:

@@ -41,7 +41,6 @@ def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: lis
     name, title = (result.role + number).replace(" ", "-"), MODEL_TITLES[result.role] + number
     answer_prediction(result, title, lines, draft.findings, part)
     answer_rivals(result, title, draft.findings, part)
-    draft.explain(name, *fitting, *methods.judging(result, draft))
 
     raised = f"the odds of {result.case}" if isinstance(result, ClassifierResult) else "the hazard"
     if isinstance(result, MulticlassResult):
@@ -82,6 +81,8 @@ def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: lis
             result.time_unit,
             result.rival_curves or {},
         )
+    size = draft.cohorts[-1][1].replace(" (", ": ").rstrip(")") if result.test else ""
+    draft.explain(name, *fitting, *methods.judging(result, size, draft))
     if isinstance(result, ClassifierResult | CoxResult) and result.test and result.test.clinical:
         show_clinical(result, result.test.clinical, name, title, part)
     show_panels(result, name, title, draft, part)

@@ -1,5 +1,7 @@
 """study-qc in the report."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,6 +15,8 @@ from netmarker.steps.draft import Draft
 from netmarker.steps.study_qc import ALL_CLEAR, QcResult
 
 _VECTOR_POINTS = 2000
+# The same colours in another order, so that a batch is not taken for a group.
+_OTHER_COLOURS = (*GROUPS[2:-1], *GROUPS[:2], GROUPS[-1])
 
 
 def describe(result: QcResult, draft: Draft) -> None:
@@ -69,17 +73,17 @@ def _groups(result: QcResult) -> list[str]:
 
 
 def _components(result: QcResult, samples: pd.DataFrame) -> tuple[Figure, str]:
-    colourings = {"By group": (samples.group, _groups(result))}
+    colourings = {"By outcome": (samples.group, _groups(result))}
     if result.shown_column:
         levels = samples.batch.fillna("not given")
-        colourings[f"By {shortened(result.shown_column)}"] = (
+        colourings[f"By the column '{shortened(result.shown_column)}'"] = (
             levels,
             list(levels.value_counts().sort_index().sort_values(ascending=False, kind="stable").index),
         )
     figure, both = panels(FULL_WIDTH if len(colourings) > 1 else 4.0, 3.5, len(colourings))
     flagged = samples[samples.flag != "ok"]
     for axes, (title, (levels, order)) in zip(both, colourings.items(), strict=True):
-        _points(axes, samples, levels, order)
+        _points(axes, samples, levels, order, GROUPS if axes is both[0] else _OTHER_COLOURS)
         axes.plot(flagged.pc1, flagged.pc2, "o", ms=8, mfc="none", mec=INK, mew=0.7)
         first, second = (
             f"Component {i + 1} ({share:.0%})" for i, share in enumerate(result.component_shares)
@@ -89,16 +93,18 @@ def _components(result: QcResult, samples: pd.DataFrame) -> tuple[Figure, str]:
     return figure, caption + (" Flagged samples are ringed." if len(flagged) else "")
 
 
-def _points(axes: Axes, samples: pd.DataFrame, levels: pd.Series, order: list[str]) -> None:
+def _points(
+    axes: Axes, samples: pd.DataFrame, levels: pd.Series, order: list[str], palette: Sequence[str]
+) -> None:
     """The commonest levels have a colour each, and the rest share the last."""
-    named = order if len(order) <= len(GROUPS) else order[: len(GROUPS) - 1]
-    colours = levels.map(dict(zip(named, GROUPS, strict=False))).fillna(GROUPS[-1])
+    named = order if len(order) <= len(palette) else order[: len(palette) - 1]
+    colours = levels.map(dict(zip(named, palette, strict=False))).fillna(palette[-1])
     many = len(samples) > _VECTOR_POINTS
     axes.scatter(
         samples.pc1, samples.pc2, s=3 if many else 12, c=list(colours), lw=0, alpha=0.8, rasterized=many
     )
     labels = [shortened(level, 16) for level in named] + ["others"] * (len(named) < len(order))
-    marks = [dot(colour, size=5) for colour in GROUPS[: len(labels)]]
+    marks = [dot(colour, size=5) for colour in palette[: len(labels)]]
     axes.legend(marks, labels, loc="upper center", bbox_to_anchor=(0.5, -0.18), ncols=3, columnspacing=0.8)
 
 
