@@ -30,10 +30,13 @@ STEPS = {
     "de-test": f"{STUDY} --case case --out results",
     "glasso-fit": f"{STUDY} --case case --out results",
     "perm-diffnet": f"{STUDY} --case case --fit results/glasso-fit.json --permutations 50 --out results",
+    "rewire-scan": f"{STUDY} --case case --permutations 50 --out results",
+    "set-diffnet": f"{STUDY} --case case --permutations 50 --out results",
     "activity-score": "--edges results/edges.tsv --pvalues results/de.tsv --out results",
     "kde-pairs": f"{STUDY} --case case --splits 4 --out results",
     "l1-classify": f"{COHORTS} --case case --densities results/densities.npz --out results",
     "survival-eval": f"{COHORTS} --time time --event event --out survival",
+    "cohort-meta": "--results results --results second --out meta",
     "diffnet-report": f"{STUDY} --results results --out report",
 }
 
@@ -81,6 +84,12 @@ def folders(tmp_path):
 def test_each_executables_image_gives_the_results_of_outside(folders):
     assert set(STEPS) == EXECUTABLES
     inside, expected = folders
+    for line in (
+        "diffnet-simulate --n-features 12 --seed 9 --out other",
+        "de-test --matrix other/test-matrix.tsv --samples other/test-samples.tsv --case case --out second",
+    ):
+        for folder in folders:
+            call(Path(sys.executable).with_name("netmarker"), *line.split(), "--quiet", folder=folder)
     for executable, arguments in STEPS.items():
         call(
             ENGINE,

@@ -152,7 +152,7 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
 
 def test_levels_on_the_command_line_stay_text_and_a_wrong_one_gets_the_executables_message(oldest, folder):
     relabel(folder, lambda sheet: sheet.group.map({"case": "1", "control": "007"}))
-    only_de = "process { withName: '.*(PREP|GLASSO_FIT|SCAN|SET_DIFFNET)' { ext.when = false } }"
+    only_de = "process { withName: '.*(PREP|QC|GLASSO_FIT|SCAN|SET_DIFFNET)' { ext.when = false } }"
     arguments = ["-profile", oldest.profile, *TRAINING, "--outdir", "out", "--case", "1"]
 
     oldest.run(*arguments, "--control", "007", config=only_de)

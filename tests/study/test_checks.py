@@ -54,6 +54,11 @@ def test_a_subjects_own_samples_are_no_duplicates(checked, values):
     assert "Alarm" not in checked(values, subjects, pair="person")
 
 
+def test_a_few_sparse_features_make_no_copies_and_constants_are_refused(checked, values):
+    assert "Alarm" not in checked((values[:, :12] > 0.8) * 1.0, transform="none")
+    assert "no feature varies" in checked(np.ones((60, 4)), status=2)
+
+
 def test_the_advice_on_a_batch_clears_the_alarm(checked, values):
     columns = {"plate": BATCH, "kit": np.where(BATCH == "a", "old", "new"), "sex": ["f", "m"] * 30}
     said = checked(values, columns)

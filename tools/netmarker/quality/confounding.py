@@ -133,7 +133,7 @@ def confounding(cohort: Cohort, design: Design, z: Floats, measured: pd.DataFram
         if terms is not None:
             used = source == "sheet" and name in adjusted
             found = association(terms, outcome, cohort.nuisance[:, : 0 if used else None], cohort.subjects)
-            share = max(float(explained(terms, outcome, z).mean()), 0) if z.size else np.nan
+            share = max(float(explained(terms, outcome, z).mean()), 0)
             rows.append((name, source, "levels" if terms.shape[1] > 1 else "numbers", *found, share, used))
     table = pd.DataFrame(
         rows, columns=["column", "source", "kind", *Association._fields, "explained", "adjusted"]

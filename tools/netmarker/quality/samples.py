@@ -12,7 +12,7 @@ from netmarker.study.transforms import constant, robust_deviations
 MOST_FEATURES = 1000
 MOST_COMPARED = 5000
 """Every two samples are compared up to this many. In a larger study only exact copies are found."""
-_FAR, _NEIGHBOUR, _LEAST_GROUP = 5.0, 3, 5
+_FAR, _NEIGHBOUR, _LEAST_GROUP, _TELLING = 5.0, 3, 5, 10
 
 
 def standardised(values: Floats) -> Floats:
@@ -44,7 +44,10 @@ def amounts(raw: RawStudy, *, unlogged: bool) -> pd.DataFrame:
         np.arange(len(raw.samples)), 1 + len(raw.samples) * len(raw.features) // 2**22
     ):
         values = raw.block(rows)
-        counts, negative = counts and not (values % 1 > 0).any(), negative or bool((values < 0).any())
+        counts, negative = (
+            counts and not (np.floor(values) < values).any(),
+            negative or bool((values < 0).any()),
+        )
         parts.append(
             np.c_[np.nansum(values, axis=1), np.isnan(values).mean(axis=1), (values == 0).mean(axis=1)]
         )
@@ -62,10 +65,12 @@ def _far_above(logs: Floats, fold: float) -> Bools:
     )
 
 
-def failed(table: pd.DataFrame) -> Bools:
+def failed(table: pd.DataFrame, features: int) -> Bools:
     """Samples with under a tenth of the usual depth, or under half of the usual number of features."""
     detected = (1 - table.missing - table.zeros).to_numpy()
     depth = table.depth.fillna(1).to_numpy()
+    if np.median(detected) * features < _TELLING:
+        return np.zeros(len(table), dtype=bool)
     return _far_above(-np.log(depth.clip(1e-300)), 10) | _far_above(-np.log(detected.clip(1e-9)), 2)
 
 
@@ -85,7 +90,8 @@ def duplicates(z: Floats, subjects: Ints) -> Ints:
     on the dimension of the data, which is estimated from the ratios of further neighbours' distances.
     """
     count, rows = len(z), np.arange(len(z))
-    twin = np.full(count, -1)
+    # Samples with few features above their least value are alike by chance.
+    twin, telling = np.full(count, -1), (z > z.min(axis=0)).sum(axis=1) >= min(_TELLING, z.shape[1] - 1)
     if _NEIGHBOUR + 2 < count <= MOST_COMPARED:
         near, nearest, sizes = np.empty((count, _NEIGHBOUR + 1)), rows.copy(), np.square(z).sum(axis=1)
         for part in np.array_split(rows, 1 + count // 500):
@@ -96,14 +102,17 @@ def duplicates(z: Floats, subjects: Ints) -> Ints:
         with np.errstate(all="ignore"):
             dimension = np.log(2) / (_NEIGHBOUR * np.median(np.log(near[:, -1] / near[:, -2])))
             ratio = near[:, 0] / near[:, -1]
-            close = (ratio < 0.5) & (count * _NEIGHBOUR * ratio ** min(dimension, z.shape[1] / 2) < 0.002)
+            close = (
+                telling
+                & (ratio < 0.5)
+                & (count * _NEIGHBOUR * ratio ** min(dimension, z.shape[1] / 2) < 0.002)
+            )
         twin[nearest[close]] = rows[close]
         twin[close] = nearest[close]
-    # With few features or values, equal rows come about by chance.
     kind = pd.factorize(pd.util.hash_pandas_object(pd.DataFrame(z), index=False))[0]
     for alike in (
         np.flatnonzero(kind == each) for each in np.flatnonzero(np.bincount(kind) > 1)[:MOST_COMPARED]
     ):
-        if len(np.unique(z[alike[0]])) >= 10 and (z[alike[0]] > z.min(axis=0)).sum() >= 10:
+        if telling[alike[0]] and z.shape[1] >= _TELLING:
             twin[alike] = np.roll(alike, 1)
     return twin

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats, Ints
+from netmarker.errors import InputError
 from netmarker.parallel import serial_blas
 from netmarker.quality import samples as checks
 from netmarker.quality.confounding import confounding, explained, outcome_terms
@@ -55,6 +56,10 @@ def inspect(inputs: Inputs) -> QcResult:
     unlogged = bool(inputs.recipe.normalise) or inputs.recipe.transform in ("log2", "log-cpm", "clr")
     amounts = checks.amounts(inputs.train, unlogged=unlogged)
     z, own = checks.standardised(study.values), amounts.loc[ids]
+    if not z.size:
+        raise InputError(
+            f"{inputs.train.name}: no feature varies among the samples, so there is nothing to check."
+        )
     scores, shares = checks.components(z)
     distance, outlying = checks.outliers(study.values, group)
     twin = checks.duplicates(z, cohort.subjects)
@@ -74,7 +79,11 @@ def inspect(inputs: Inputs) -> QcResult:
         pc1=scores[:, 0],
         pc2=scores[:, 1],
         duplicate_of=np.where(twin < 0, None, ids[twin]),
-        flag=np.select([checks.failed(own), twin >= 0, outlying], ["failed", "duplicate", "outlier"], "ok"),
+        flag=np.select(
+            [checks.failed(own, len(inputs.train.features)), twin >= 0, outlying],
+            ["failed", "duplicate", "outlier"],
+            "ok",
+        ),
     )
     samples.insert(0, "group", np.array(levels)[group])
     # Samples with no value are in no analysis, but belong in this list.
