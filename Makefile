@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard $(addprefix tools/netmarker/solvers/*.,pyx pxd pxi h))
 
-.PHONY: demo test lint generate test-install test-manual benchmark
+.PHONY: demo test lint generate test-install test-conda submissions test-manual benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/netmarker indeed --matrix test-data/matrix.tsv --samples test-data/samples.tsv --case case \
@@ -29,6 +29,12 @@ generate: $(VENV)/installed-dev
 
 test-install: $(VENV)/installed-dev
 	$(BIN)/pytest -q tests/install
+
+test-conda: $(VENV)/installed-dev
+	$(BIN)/pytest -q tests/conda
+
+submissions: $(VENV)/installed-dev
+	$(BIN)/python -m generators.submissions out/submissions $(SDIST)
 
 test-manual: images $(VENV)/installed-dev
 	tests/nextflow/engines/install

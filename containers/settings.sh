@@ -2,7 +2,9 @@
 # The version, the suite image's name and the engine, for the scripts in this folder.
 
 version=$(sed -n 's/^__version__ = "\(.*\)"$/\1/p' "$(dirname "${BASH_SOURCE[0]}")/../tools/netmarker/__init__.py")
-image=${NETMARKER_IMAGE:-netmarker:$version}
+address() { sed -n "s|^$1 = \"\(.*[^/]\)/*\"$|\1|p" "$(dirname "${BASH_SOURCE[0]}")/../addresses.toml"; }
+registry=$(address registry)
+image=${NETMARKER_IMAGE:-${registry:+$registry/}netmarker:$version}
 engine=${CONTAINER_ENGINE:-$(command -v docker || command -v podman || echo docker)}
 if [[ ${image##*/} != *:* ]]; then
     echo "NETMARKER_IMAGE=$image has no tag. Write it as NAME:TAG, such as $image:$version." >&2

@@ -1,5 +1,6 @@
 """Rewrite tools/test-data from the simulator: python galaxy_wrappers/make_test_data.py"""
 
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -14,6 +15,7 @@ from netmarker.cli.main import netmarker
 
 FOLDER = Path(__file__).parent / "tools/test-data"
 CASE = "Crohn's β >5%"
+SETS = "star\trewired\tF01\tF02\tF03\tF04\tF05\tF99\nchain\tshared\tF06\tF07\tF08\tF09\tF10\n"
 
 
 def run(*arguments: object) -> None:
@@ -39,6 +41,17 @@ def write_other_formats(matrix: pd.DataFrame, samples: pd.DataFrame) -> None:
         counts.to_hdf5(file, "diffnet-simulate")
 
 
+def write_other_designs(matrix: pd.DataFrame, samples: pd.DataFrame) -> None:
+    stages = pd.qcut(samples.age, 3, ["I", "II", "III"]).rename("stage")
+    stages.to_csv(FOLDER / "stages.csv")
+    counts = np.random.default_rng(1).negative_binomial(5, 0.02, (6, len(samples)))
+    taxa = pd.Index([f"taxon {number}" for number in range(1, 7)], name="taxon")
+    pd.DataFrame(counts, taxa, matrix.columns).to_csv(FOLDER / "taxa.tsv", sep="\t")
+    names = matrix.index.to_series(name="symbol").str.replace(r"F0?", "gene ", regex=True)
+    names.to_csv(FOLDER / "names.tsv", sep="\t")
+    (FOLDER / "named-sets.gmt").write_text(re.sub(r"F0?", "gene ", SETS))
+
+
 def write_results(scratch: Path) -> None:
     study = ("--matrix", FOLDER / "matrix.tsv", "--samples", FOLDER / "samples.csv")
     study += ("--group", "status", "--case", CASE)
@@ -55,9 +68,8 @@ def write_results(scratch: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         run("diffnet-simulate", "--n-features", 12, "--n-per-group", 60, "--out", name)
-        write_other_formats(*write_cohort(Path(name), ""))
+        write_other_formats(*(study := write_cohort(Path(name), "")))
+        write_other_designs(*study)
         write_cohort(Path(name), "test-")
         write_results(Path(name))
-    (FOLDER / "sets.gmt").write_text(
-        "star\trewired\tF01\tF02\tF03\tF04\tF05\tF99\nchain\tshared\tF06\tF07\tF08\tF09\tF10\n"
-    )
+    (FOLDER / "sets.gmt").write_text(SETS)

@@ -1,8 +1,7 @@
 """A Galaxy macro for each option, with the option's own type, default, range and choices.
 
 A wrapper places a field with <expand macro="--max-q"/>. Those that it does not place go into its last
-section, and into the state of each workflow step that uses it. wording.toml has any labels that suit a form
-better than an option's help.
+section. wording.toml has any labels that suit a form better than an option's help.
 """
 
 import json
@@ -13,15 +12,20 @@ from xml.etree.ElementTree import Element, SubElement, indent, parse, tostring
 
 import click
 
-from generators import NOTICE, ROOT
+from generators import NOTICE, REPOSITORY, ROOT
+from generators.rendering import as_yaml
 from netmarker.commands import COMMANDS, Command
 from netmarker.option import CommaList, Option
 from netmarker.settings import OPTIONS
 
 WRAPPERS = ROOT / "galaxy_wrappers"
 WORDING = tomllib.loads((WRAPPERS / "wording.toml").read_text("utf-8"))
-EXECUTABLES = [command for command in COMMANDS.values() if command.executable]
-SET_BY_GALAXY = {"out", "threads", "force", "quiet"}
+WITH_FORMS = [command for command in COMMANDS.values() if command.executable or command.layer == "chains"]
+SET_BY_GALAXY = {"out", "threads", "force", "quiet", "check", "no_report", "contrasts"}
+# A workflow's steps and their files are fixed, so its settings cannot change them.
+NOT_PLANNED = {"no_scan", "no_sets", "features", "pairs", "results", "shard", "merge"}
+# These are no steps of one analysis, and take no settings from it.
+BEFORE_OR_AFTER = {"diffnet-simulate", "omics-prep", "cohort-meta"}
 
 
 def macro_name(option: Option) -> str:
@@ -102,50 +106,65 @@ def field_macro(option: Option) -> Element:
 
 
 def unplaced(command: Command) -> list[Option]:
+    """The form of plan-analysis has a branch for each chain."""
     macros = {each.get("name"): each for each in parse(WRAPPERS / "tools/fields.xml").iter("xml")}
 
     def expanded(element: Element) -> set[str]:
         names = {each.attrib["macro"] for each in element.iter("expand")}
         return names.union(*(expanded(macros[name]) for name in names if name in macros))
 
-    placed = expanded(parse(WRAPPERS / f"tools/{command.identifier}.xml").getroot())
+    tool = command.identifier if command.executable else "plan_analysis"
+    placed = expanded(parse(WRAPPERS / f"tools/{tool}.xml").getroot())
+    left_out = SET_BY_GALAXY if command.executable else SET_BY_GALAXY | NOT_PLANNED
     return [
         each
         for each in command.options.values()
-        if each.name not in SET_BY_GALAXY and macro_name(each) not in placed
+        if each.name not in left_out and macro_name(each) not in placed
     ]
 
 
-def with_state(workflow: str, more: dict[str, list[Option]]) -> str:
-    """Galaxy's editor reports a problem with any field that a step neither connects nor lists."""
-
-    def step(match: re.Match[str]) -> str:
-        state = {
-            option.flag[2:].replace("-", "_"): False if option.kind is click.BOOL else form_default(option)
-            for option in more.get(match[2], [])
+def shed() -> str:
+    addresses = {
+        "homepage_url": REPOSITORY,
+        "remote_repository_url": f"{REPOSITORY}/tree/main/galaxy_wrappers/tools",
+    }
+    summary = "Biomarkers from differential molecular networks"
+    about = (
+        "netmarker finds biomarkers from how molecular networks are rewired between groups of samples, by "
+        "INDEED and JDINAC, and tests them on independent patients."
+    )
+    return as_yaml(
+        {
+            "name": "netmarker",
+            "owner": "iuc",
+            "description": summary,
+            "long_description": about,
+            **(addresses if REPOSITORY else {}),
+            "categories": ["Systems Biology", "Statistics", "Transcriptomics", "Metabolomics", "Proteomics"],
+            "type": "unrestricted",
+            "auto_tool_repositories": {
+                "name_template": "{{ tool_id }}",
+                "description_template": "{{ tool_name }} from the netmarker suite",
+            },
+            "suite": {"name": "suite_netmarker", "description": summary, "long_description": about},
         }
-        return match[1] + (f"      more: {json.dumps(state)}\n" if state else "")
-
-    return re.sub(
-        r"(tool_id: netmarker_(\w+)\n(?:    .*\n)*?    state:\n)(?:      more: .*\n)?", step, workflow
     )
 
 
 def files() -> dict[str, str]:
-    options = {name: option for command in EXECUTABLES for name, option in command.options.items()}
+    options = {name: option for command in WITH_FORMS for name, option in command.options.items()}
     options |= {name: OPTIONS[name] for name in options if name in OPTIONS}
-    root, more = Element("macros"), {command.identifier: unplaced(command) for command in EXECUTABLES}
+    root = Element("macros")
     root.extend(field_macro(option) for name, option in sorted(options.items()) if name not in SET_BY_GALAXY)
-    for name, rest in more.items():
-        macro = SubElement(root, "xml", name=f"more_{name}")
-        if rest:
+    for command in WITH_FORMS:
+        fields = [macro_name(option) for option in unplaced(command)]
+        fields += ["settings"] if command.executable and command.name not in BEFORE_OR_AFTER else []
+        macro = SubElement(root, "xml", name=f"more_{command.identifier}")
+        if fields:
             section = SubElement(macro, "section", name="more", title="More options")
-            section.extend(Element("expand", macro=macro_name(option)) for option in rest)
+            section.extend(Element("expand", macro=name) for name in fields)
     indent(root, "    ")
-    workflows = {
-        path: with_state(path.read_text("utf-8"), more) for path in WRAPPERS.glob("workflows/*.gxwf.yml")
-    }
     return {
         "galaxy_wrappers/tools/options.xml": f"<!-- {NOTICE} -->\n{tostring(root, 'unicode')}\n",
-        **{str(path.relative_to(ROOT)): text for path, text in sorted(workflows.items())},
+        "galaxy_wrappers/tools/.shed.yml": shed(),
     }

@@ -1,128 +1,178 @@
-"""A Nextflow module for each executable: its files are the inputs, and its other options one line of JSON."""
+"""A Nextflow module for each command: its files are the inputs, and its other options one line of JSON."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import yaml
-from jinja2 import Environment, FileSystemLoader
-
-from generators import NOTICE
+from generators import FULL_IMAGE, REPOSITORY
+from generators.rendering import as_yaml, render
 from netmarker import __version__
-from netmarker.commands import COMMANDS, Command, Output
+from netmarker.commands import COMMANDS, Output
+from netmarker.option import Option
 
-# These stage their inputs in ways of their own.
-WRITTEN_BY_HAND = {"omics-prep", "diffnet-report"}
+_QUICK = (
+    "omics-prep study-qc de-test activity-score cohort-meta diffnet-report diffnet-simulate contrasts cohorts"
+)
+_CHANNELS = {
+    "classifier-comparison.tsv": "comparison",
+    "pair-network.graphml": "network",
+    "cox-model.npz": "model",
+    "cox.tsv": "coefficients",
+    "survival-comparison.tsv": "comparison",
+    "report.html": "html",
+    "report.pdf": "pdf",
+    "results.xlsx": "workbook",
+}
+# The files of these inputs are staged into one folder, which the executable is given.
+_FOLDERS = ("merge", "results", "more_results")
 
 
 @dataclass(frozen=True)
 class Module:
-    """An output's channel has its file's stem for a name, unless ``channels`` gives another."""
+    """``folder`` gives it its name. It leaves out the command's inputs that ``without`` names."""
 
+    folder: str
     command: str
-    label: str = "process_medium"
     without: tuple[str, ...] = ()
-    channels: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def process(self) -> str:
+        return self.folder.replace("/", "_").upper()
+
+    @property
+    def program(self) -> str:
+        return self.command if COMMANDS[self.command].executable else f"netmarker {self.command}"
+
+    @property
+    def label(self) -> str:
+        return "process_single" if self.command in _QUICK.split() else "process_medium"
+
+    @property
+    def takes_options(self) -> bool:
+        return self.command not in ("contrasts", "cohorts")
+
+    @property
+    def inputs(self) -> dict[str, Option]:
+        found = {}
+        # A sheet of contrasts would give a folder for each, where a task has one.
+        unused = ("out", *self.without, *["contrasts"] * self.takes_options)
+        for name, option in COMMANDS[self.command].options.items():
+            if (option.is_path or name == "shard") and name not in unused:
+                found[name] = option
+            if (self.command, name) == ("diffnet-report", "results"):
+                about = "The files of a second analysis, whose names would clash with the first one's."
+                found["more_results"] = replace(option, required=False, help=about)
+        return found
+
+    def is_folder(self, name: str) -> bool:
+        return name in _FOLDERS and self.command != "cohort-meta"
+
+    @property
+    def declarations(self) -> str:
+        def declared(name: str, option: Option) -> str:
+            apart = "??/" if option.multiple and not self.is_folder(name) else ""
+            return f"path({name}, stageAs: 'input/{name}/{apart}*')" if option.is_path else f"val({name})"
+
+        items = [*map(declared, self.inputs, self.inputs.values()), *["val(options)"] * self.takes_options]
+        # nf-core's tools read a tuple only if it is on one line.
+        return "".join(f", {item}" for item in items)
+
+    @property
+    def sizing(self) -> str:
+        names = [name for name in ("shard", "merge", "test_matrix") if name in self.inputs]
+        return ", ".join(f"{name}: {name}" for name in ["meta", *["options"] * self.takes_options, *names])
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        """Each input's part of the command line, in Groovy."""
+
+        def argument(name: str, option: Option) -> str:
+            if self.is_folder(name):
+                return f"{name} ? '{option.flag} input/{name}' : ''"
+            if option.multiple:
+                return f"[{name}].flatten().collect {{ path -> \"{option.flag} ${{path}}\" }}.join(' ')"
+            given = f'"{option.flag} ${{{name}}}"'
+            return given if option.required else f"{name} ? {given} : ''"
+
+        return {name: argument(name, option) for name, option in self.inputs.items()}
+
+    @property
+    def outputs(self) -> dict[str, Output]:
+        """By channel, which has its file's stem for a name unless that would clash."""
+        sharded, found = "shard" if "shard" in self.inputs else "", {}
+        for output in COMMANDS[self.command].outputs:
+            if not set(re.split("[ |]", output.needs)) & set(self.without):
+                channel = _CHANNELS.get(output.name, Path(output.name).stem.replace("-", "_"))
+                found[channel] = output._replace(unless=output.unless or sharded)
+        if sharded:
+            found["shard"] = Output("shard-*.npz", "One part of the work.", needs="shard")
+        about = "The settings, the inputs' digests and the metrics."
+        found["record"] = Output(f"{self.command}.json", about, unless=sharded)
+        return found | {"results": Output("*", "Every file that the task wrote.")}
 
 
-MODULES = {
-    **{
-        command.identifier: Module(name)
-        for name, command in COMMANDS.items()
-        if command.executable and name not in WRITTEN_BY_HAND
-    },
-    "activity_score": Module("activity-score", "process_single", ("rewiring",)),
-    "activity_score_rewiring": Module("activity-score", "process_single"),
-    "diffnet_simulate": Module("diffnet-simulate", "process_single"),
-    "study_qc": Module("study-qc", "process_single"),
-    "de_test": Module("de-test", "process_single", ("test_matrix", "test_samples")),
-    "de_test_cohorts": Module("de-test", "process_single"),
-    "perm_diffnet": Module("perm-diffnet", without=("test_matrix", "test_samples", "expect")),
-    "perm_diffnet_cohorts": Module("perm-diffnet"),
-    "cohort_meta": Module("cohort-meta", "process_single"),
-    "l1_classify": Module(
-        "l1-classify", channels={"classifier-comparison": "comparison", "pair-network": "network"}
-    ),
-    "survival_eval": Module(
-        "survival-eval",
-        channels={"cox-model": "model", "cox": "coefficients", "survival-comparison": "comparison"},
-    ),
+_TEST_COHORT = ("test_matrix", "test_samples")
+# A tuple cannot grow without breaking the pipelines that use it, so later inputs have a second module.
+_SHORTER = {
+    "activity-score": ("rewiring", ("rewiring",)),
+    "de-test": ("cohorts", _TEST_COHORT),
+    "perm-diffnet": ("cohorts", (*_TEST_COHORT, "expect")),
+    "glasso-fit": ("shards", ("shard", "merge")),
+    "kde-pairs": ("shards", ("shard", "merge")),
 }
 
 
-def channels(module: Module, command: Command) -> dict[str, Output]:
-    sharded = "shard" if "shard" in command.options else ""
-    found = {}
-    for output in command.outputs:
-        stem = Path(output.name).stem
-        if not set(re.split("[ |]", output.needs)) & set(module.without):
-            found[module.channels.get(stem, stem.replace("-", "_"))] = output._replace(
-                unless=output.unless or sharded
-            )
-    if sharded:
-        found["shard"] = Output("shard-*.npz", "One part of the work.", needs="shard")
-    found["record"] = Output(
-        f"{command.name}.json", "The settings, the inputs' digests and the metrics.", unless=sharded
-    )
-    return found | {"results": Output("*", "Every file that the task wrote.")}
+def modules() -> list[Module]:
+    """A command's last module takes all of its inputs."""
+    found = []
+    for name, command in COMMANDS.items():
+        folder = command.identifier if command.executable else f"netmarker_{name}"
+        if name in _SHORTER:
+            found.append(Module(folder, name, _SHORTER[name][1]))
+            folder += f"_{_SHORTER[name][0]}"
+        found.append(Module(folder, name))
+    return found
 
 
-def meta(name: str, module: Module, inputs: list[str]) -> str:
-    command = COMMANDS[module.command]
-
+def _meta(module: Module) -> str:
     def entry(kind: str, description: str) -> dict[str, str]:
         return {"type": kind, "description": description}
 
-    def given(option: str) -> dict[str, str]:
-        about = re.sub(r" (Default:|Repeatable).*", "", command.options[option].help)
-        return entry(
-            "string" if option == "shard" else "file",
-            about + ("" if command.options[option].required else " Or []."),
-        )
+    def given(name: str, option: Option) -> dict[str, str]:
+        about = re.sub(r" (Default:|Repeatable).*", "", option.help)
+        about = about.replace("A folder of", "The files of") if module.is_folder(name) else about
+        return entry("file" if option.is_path else "string", about + ("" if option.required else " Or []."))
 
     study = {"meta": entry("map", "A map whose id names the study.")}
-    options = {"options": entry("string", f"Any other options of {command.name}, as one line of JSON.")}
+    options = {"options": entry("string", f"Any other options of {module.program}, as one line of JSON.")}
+    inputs = [{name: given(name, option)} for name, option in module.inputs.items()]
     outputs = {
         channel: [[study, {"${prefix}/" + output.name: entry("file", output.about)}]]
-        for channel, output in channels(module, command).items()
+        for channel, output in module.outputs.items()
     }
-    tool = {"description": "Biomarkers from differential molecular networks.", "licence": ["MIT"]}
-    content = {
-        "name": name,
-        "description": command.help.partition("\n")[0],
-        "keywords": ["differential network", "biomarker", "omics"],
-        "tools": [{"netmarker": tool}],
-        "input": [[study, *({each: given(each)} for each in inputs), options]],
-        "output": outputs | {"versions": [{"versions.yml": entry("file", "The version of netmarker.")}]},
-    }
-    return f"# {NOTICE}\n{yaml.safe_dump(content, sort_keys=False, width=110, allow_unicode=True)}"
-
-
-def files() -> dict[str, str]:
-    loader = FileSystemLoader(Path(__file__).parent)
-    environment = Environment(
-        loader=loader,
-        variable_start_string="<<:",
-        variable_end_string=":>>",
-        trim_blocks=True,
-        keep_trailing_newline=True,
+    versions = {"versions": [{"versions.yml": entry("file", "The version of netmarker.")}]}
+    tool = {"description": "Biomarkers from differential molecular networks.", "licence": ["MIT"], "doi": ""}
+    tool |= dict.fromkeys(["homepage", "documentation", "tool_dev_url"] if REPOSITORY else [], REPOSITORY)
+    return as_yaml(
+        {
+            "name": module.process.lower(),
+            "description": COMMANDS[module.command].help.partition("\n")[0],
+            "keywords": ["differential network", "biomarker", "omics"],
+            "tools": [{"netmarker": tool}],
+            "input": [[study, *inputs, *[options] * module.takes_options]],
+            "output": outputs | versions,
+            "topics": versions,
+        }
     )
-    made = {}
-    for name, module in MODULES.items():
-        command = COMMANDS[module.command]
-        inputs = [
-            option
-            for option in command.options.values()
-            if (option.is_path or option.name == "shard") and option.name not in ("out", *module.without)
-        ]
-        made[f"nextflow/modules/{name}/meta.yml"] = meta(name, module, [option.name for option in inputs])
-        made[f"nextflow/modules/{name}/main.nf"] = environment.get_template("module.nf.jinja").render(
-            notice=NOTICE,
-            name=name,
-            module=module,
-            version=__version__,
-            inputs=inputs,
-            outputs=channels(module, command),
-            sharded="shard" in command.options,
-        )
-    return made
+
+
+def module_files(module: Module) -> dict[str, str]:
+    environment = {
+        "channels": ["conda-forge", "bioconda"],
+        "dependencies": [f"bioconda::netmarker={__version__}"],
+    }
+    return {
+        "main.nf": render("module.nf", module=module, image=FULL_IMAGE),
+        "meta.yml": _meta(module),
+        "environment.yml": as_yaml(environment),
+    }

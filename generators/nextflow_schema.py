@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from netmarker import __version__
+from generators import FULL_IMAGE
 from netmarker.combinations import COMBINATIONS
 from netmarker.commands import COMMANDS
 from netmarker.option import CommaList, Option
@@ -28,20 +28,38 @@ PIPELINE = {
         "format": "file-path",
         "description": "A sheet with the columns id, variable, reference, target and blocking.",
     },
+    "cohorts": {
+        "type": "string",
+        "format": "file-path",
+        "description": "A sheet of cohorts and their layers, in place of --matrix and --samples.",
+    },
     "shards": {
         "type": "integer",
         "minimum": 1,
         "default": 1,
-        "description": "Spread the permutations, the sets and the splits over this many tasks.",
+        "description": "Spread each long step, and the folds, shuffles and subsamples, over this many tasks.",
     },
     "image": {
         "type": "string",
-        "default": f"netmarker:{__version__}",
+        "default": FULL_IMAGE,
         "description": "The suite image, or the path of its SIF file.",
     },
     "help": {"type": "boolean", "description": "Show the parameters and stop."},
 }
-SET_BY_PIPELINE = {"out", "threads", "quiet", "force", "no_report", "contrasts"}
+SET_BY_PIPELINE = {
+    "out",
+    "threads",
+    "quiet",
+    "force",
+    "no_report",
+    "contrasts",
+    "results",
+    "shard",
+    "merge",
+    "check",
+}
+# Options of steps that the chains lack.
+BEYOND_CHAINS = {"omics-prep": ("qc_samples", "max_qc_cv"), "cohort-meta": ("effect",)}
 
 
 def describe(option: Option) -> dict[str, Any]:
@@ -71,6 +89,7 @@ def describe(option: Option) -> dict[str, Any]:
 def schema() -> str:
     indeed, jdinac = COMMANDS["indeed"].options, COMMANDS["jdinac"].options
     options = {name: option for name, option in (indeed | jdinac).items() if name not in SET_BY_PIPELINE}
+    options |= {name: COMMANDS[step].options[name] for step, names in BEYOND_CHAINS.items() for name in names}
     sections: dict[str, dict[str, Any]] = {"Pipeline": PIPELINE}
     for name, option in options.items():
         entry = sections.setdefault(option.section, {})[option.flag[2:].replace("-", "_")] = describe(option)
@@ -82,7 +101,7 @@ def schema() -> str:
         title.lower().replace(" ", "_"): {"title": title, "type": "object", "properties": properties}
         for title, properties in sections.items()
     }
-    groups["pipeline"]["required"], groups["study"]["required"] = ["outdir"], ["matrix"]
+    groups["pipeline"]["required"] = ["outdir"]
     combinations = [
         each._asdict()
         | {"message": re.sub(r"(?<=--)[a-z-]+", lambda flag: flag[0].replace("-", "_"), each.message)}

@@ -1,14 +1,14 @@
-include { DE_TEST_COHORTS as TEST_COHORT_DE    } from './modules/de_test_cohorts'
-include { DIFFNET_REPORT                       } from './modules/diffnet_report'
-include { NETMARKER_CONTRASTS                  } from './modules/netmarker_contrasts'
-include { NETMARKER_REPEATS as INDEED_REPEATS  } from './modules/netmarker_repeats'
-include { NETMARKER_REPEATS as JDINAC_REPEATS  } from './modules/netmarker_repeats'
-include { OMICS_PREP                           } from './modules/omics_prep'
-include { STUDY_QC                             } from './modules/study_qc'
-include { INDEED                               } from './subworkflows/indeed'
-include { JDINAC                               } from './subworkflows/jdinac'
-include { filesOf ; optionsFor ; schemaParameters } from './functions/options'
-include { checkedParameters ; helpText         } from './functions/parameters'
+include { COHORT_META                       } from './modules/cohort_meta'
+include { DE_TEST_COHORTS as TEST_COHORT_DE } from './modules/de_test_cohorts'
+include { DIFFNET_REPORT                    } from './modules/diffnet_report'
+include { DIFFNET_REPORT as COHORTS_REPORT  } from './modules/diffnet_report'
+include { STUDY_QC                          } from './modules/study_qc'
+include { FINISH                            } from './subworkflows/finish'
+include { INDEED                            } from './subworkflows/indeed'
+include { JDINAC                            } from './subworkflows/jdinac'
+include { STUDIES                           } from './subworkflows/studies'
+include { filesOf ; optionsFor ; stageable  } from './functions/options'
+include { checkedParameters ; helpText      } from './functions/parameters'
 
 workflow {
     if (params.containsKey('help') && params.help.toString() != 'false') {
@@ -16,80 +16,59 @@ workflow {
         exit(0)
     }
     given = checkedParameters(params)
-    known = schemaParameters()
-    files = given.findAll { name, _value -> known[name].format == 'file-path' }
-    shared = given.findAll { name, _value -> known[name].commands && !known[name].format }
     methods = given.method == 'both' ? ['indeed', 'jdinac'] : [given.method ?: 'indeed']
-    cohorts = ['matrix', 'samples', 'features', 'test_matrix', 'test_samples']
+    study = ['matrix', 'samples', 'features']
 
-    NETMARKER_CONTRASTS(channel.fromList(files.contrasts ? [[[id: 'contrasts'], files.contrasts]] : []))
-    ch_studies = NETMARKER_CONTRASTS.out.record
-        .flatMap { _meta, record -> new groovy.json.JsonSlurper().parseText(record.getText('UTF-8')).contrasts }
-        .mix(channel.fromList(files.contrasts ? [] : [[id: 'study', options: [:]]]))
-        .map { contrast -> [[id: contrast.id], files, withContrast(shared, contrast.options)] }
-
-    // The steps read the raw matrix themselves, so that a saved model carries its preparation.
-    OMICS_PREP(
-        ch_studies.map { meta, _files, options ->
-            [meta] + filesOf(files, cohorts) + [optionsFor(['omics-prep'], options + [horizon: null, batch: null])]
-        }
-    )
-    STUDY_QC(
-        ch_studies.map { meta, _files, options ->
-            [meta] + filesOf(files, ['matrix', 'samples', 'features']) + [optionsFor(['study-qc'], options)]
-        }
-    )
+    STUDIES(given)
+    ch_studies = STUDIES.out.studies
+    STUDY_QC(ch_studies.map { meta, files, options -> [meta] + filesOf(files, study) + [optionsFor(['study-qc'], options)] })
 
     ch_indeed = ch_studies.filter { _study -> 'indeed' in methods }
     TEST_COHORT_DE(
         ch_indeed
-            .filter { _study -> files.test_matrix }
-            .map { meta, _files, options -> [meta] + filesOf(files, cohorts) + [optionsFor(['indeed', 'de-test'], options)] }
+            .filter { _meta, files, _options -> files.test_matrix }
+            .map { meta, files, options ->
+                [meta] + filesOf(files, study + ['test_matrix', 'test_samples']) + [optionsFor(['indeed', 'de-test'], options)]
+            }
     )
     INDEED(ch_indeed, TEST_COHORT_DE.out.test_de, given.shards ?: 1)
     JDINAC(ch_studies.filter { _study -> 'jdinac' in methods }, given.shards ?: 1)
 
-    repeated = given.cv || given.cv_by || given.y_randomise || given.resamples ? methods : []
-    ch_repeats = ch_studies
-        .combine(channel.fromList(repeated))
-        .map { meta, _files, options, method ->
-            def pairs = method == 'jdinac' ? files.pairs : null
-            // Only subsamples need the scan and the modules again.
-            def only = given.resamples ? [label: null] : [label: null, no_scan: true, no_sets: true]
-            only += files.sets || files.regulators ? [no_sets: true] : [:]
-            [meta, method] + filesOf(files, cohorts) + [pairs ?: [], optionsFor([method], options + only)]
-        }
-    INDEED_REPEATS(ch_repeats.filter { row -> row[1] == 'indeed' })
-    JDINAC_REPEATS(ch_repeats.filter { row -> row[1] == 'jdinac' })
-
-    // Each method's files make one folder for the report. The checks and what omics-prep left out go with the first.
-    ch_results = INDEED.out.results
-        .mix(INDEED_REPEATS.out.results)
-        .map { meta, results -> [meta, [indeed: results]] }
-        .mix(JDINAC.out.results.mix(JDINAC_REPEATS.out.results).map { meta, results -> [meta, [jdinac: results]] })
-        .groupTuple(size: methods.size() + repeated.size())
+    ch_checked = ch_studies.join(STUDY_QC.out.results)
+    FINISH(ch_checked.join(INDEED.out.results), ch_checked.join(JDINAC.out.results), given.shards ?: 1)
+    ch_first = methods[0] == 'indeed' ? FINISH.out.indeed : FINISH.out.jdinac
+    ch_folders = methods.size() == 2 ? ch_first.join(FINISH.out.jdinac) : ch_first.map { row -> row + [[]] }
     DIFFNET_REPORT(
         ch_studies
-            .join(ch_results)
-            .join(OMICS_PREP.out.record)
-            .join(OMICS_PREP.out.dropped)
-            .join(STUDY_QC.out.results)
-            .map { meta, _files, options, parts, record, dropped, checks ->
-                def folders = methods.collect { method -> parts.collect { part -> part[method] ?: [] }.flatten() }
-                def study = filesOf(files, ['matrix', 'samples', 'annotations'])
-                [meta, folders[0] + [record, dropped] + checks, folders[1] ?: []] + study + [optionsFor(['diffnet-report'], options)]
+            .join(ch_folders)
+            .map { meta, files, options, first, second ->
+                [meta, first, second] + filesOf(files, ['matrix', 'samples', 'annotations']) + [optionsFor(['diffnet-report'], options)]
             }
     )
 
-    OMICS_PREP.out.versions
-        .mix(STUDY_QC.out.versions, INDEED.out.versions, JDINAC.out.versions, DIFFNET_REPORT.out.versions)
+    // Of JDINAC's results, only the test of the pairs can be joined.
+    COHORT_META(
+        ch_first
+            .filter { _row -> methods[0] == 'indeed' || given.shape_permutations != 0 }
+            .map { meta, results -> [meta.contrast, [meta.cohort, results.first().parent]] }
+            .groupTuple()
+            .filter { _contrast, cohorts -> cohorts.size() > 1 }
+            .map { contrast, cohorts ->
+                def (names, folders) = cohorts.sort { cohort -> cohort[0] }.transpose()
+                [[id: contrast], folders, optionsFor(['cohort-meta'], given.subMap(['effect']), [names: names])]
+            }
+    )
+    COHORTS_REPORT(
+        COHORT_META.out.results.map { meta, results ->
+            def annotations = given.annotations ? stageable(given.annotations) : []
+            [meta, results, [], [], [], annotations, optionsFor(['diffnet-report'], annotations ? given.subMap(['label']) : [:])]
+        }
+    )
+
+    STUDIES.out.versions
+        .mix(STUDY_QC.out.versions, INDEED.out.versions, JDINAC.out.versions, FINISH.out.versions)
+        .mix(DIFFNET_REPORT.out.versions, COHORT_META.out.versions)
         .map { versions -> versions.text }
         .unique()
-        .collectFile(name: 'versions.yml', storeDir: given.outdir, sort: true)
-}
-
-// A contrast's blocking columns add to any covariates of the whole run.
-def withContrast(Map shared, Map contrast) {
-    def common = shared.covariates instanceof String ? shared.covariates.tokenize(',')*.trim() : shared.covariates
-    return shared + contrast + [covariates: ((common ?: []) + (contrast.covariates ?: [])).unique() ?: null]
+        .collectFile(name: 'versions.yml', storeDir: file(given.outdir, glob: false), sort: true)
 }

@@ -32,7 +32,7 @@ def test_the_pins_cover_pyproject(file, declared):
 
 def test_the_pipeline_and_every_module_name_this_versions_image():
     for path in [*ROOT.glob("nextflow/modules/*/main.nf"), ROOT / "nextflow/nextflow.config"]:
-        assert re.findall(r"'netmarker:(.*?)'", path.read_text()) == [__version__], path
+        assert re.findall(r"/netmarker:(.*?)'", path.read_text()) == [__version__], path
     assert f"version = '{__version__}'" in (ROOT / "nextflow/nextflow.config").read_text()
 
 

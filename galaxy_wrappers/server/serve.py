@@ -26,9 +26,10 @@ from bioblend.galaxy import GalaxyInstance
 
 WRAPPERS = Path(__file__).resolve().parents[1]
 EMAIL = "netmarker@example.org"
-EXAMPLES = ("test-samples.csv", "test-matrix.tsv", "samples.csv", "matrix.tsv")
+EXAMPLES = ("sets.gmt", "test-samples.csv", "test-matrix.tsv", "samples.csv", "matrix.tsv")
 # The tool panel, in the order of use.
 PANEL = {
+    "A whole analysis": ("plan_analysis", "finish_analysis"),
     "Prepare data": ("omics_prep", "study_qc", "diffnet_simulate"),
     "INDEED": ("de_test", "glasso_fit", "perm_diffnet", "activity_score"),
     "Pathways and whole transcriptomes": ("rewire_scan", "set_diffnet"),
@@ -142,9 +143,9 @@ def sign_in(url: str, keys: dict[str, str]) -> GalaxyInstance:
 def load_examples(galaxy: GalaxyInstance) -> str:
     """Import the workflows and upload the example files, unless they are there. Returns their history."""
     imported = {workflow["name"] for workflow in galaxy.workflows.get_workflows()}
-    for path in sorted((WRAPPERS / "workflows").glob("*.gxwf.yml")):
-        if not any(f"\nlabel: {name}\n" in path.read_text() for name in imported):
-            galaxy.workflows.import_workflow_dict({"yaml_content": path.read_text()})
+    for path in sorted(WRAPPERS.glob("workflows/*/*.ga")):
+        if (workflow := json.loads(path.read_bytes()))["name"] not in imported:
+            galaxy.workflows.import_workflow_dict(workflow)
     if known := galaxy.histories.get_histories(name="Example study"):
         return known[0]["id"]
     history = galaxy.histories.create_history("Example study")["id"]

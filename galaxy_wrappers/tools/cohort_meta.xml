@@ -5,16 +5,10 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="2238"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
-        #for $number, $bundle in enumerate($results, 1)
-            python3 -m zipfile --extract '$bundle' 'input $number' &&
-        #end for
+        @WRITE_PARAMS@ cohort-meta &&
         cohort-meta @OPTIONS@
-        #for $number, $bundle in enumerate($results, 1)
-            --results 'input $number'
-        #end for
         && @BUNDLE@
     ]]></command>
     <expand macro="form_as_json"/>

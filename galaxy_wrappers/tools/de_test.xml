@@ -5,9 +5,9 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="3223"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ de-test &&
         de-test @OPTIONS@ &&
         @BUNDLE@
     ]]></command>
@@ -34,7 +34,7 @@
         <expand macro="result" name="p_values" file="de.tsv" label="P-values"/>
         <expand macro="result" name="selected" file="selected.txt" format="txt" label="Selected features"/>
         <expand macro="result" name="test_p_values" file="test-de.tsv" label="Test cohort's p-values">
-            <filter>test_cohort['test_matrix']</filter>
+            <filter>test_cohort['test_matrix'] or more['settings']</filter>
         </expand>
         <expand macro="for_report"/>
     </outputs>

@@ -5,16 +5,10 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="0337"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
-        #for $number, $bundle in enumerate($results, 1)
-            python3 -m zipfile --extract '$bundle' 'input $number' &&
-        #end for
+        @WRITE_PARAMS@ diffnet-report &&
         diffnet-report @OPTIONS@
-        #for $number, $bundle in enumerate($results, 1)
-            --results 'input $number'
-        #end for
         && python3 -m zipfile --create '$figures' outputs/figures
     ]]></command>
     <expand macro="form_as_json"/>

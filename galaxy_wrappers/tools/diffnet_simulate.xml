@@ -5,9 +5,9 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="2426"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ diffnet-simulate &&
         diffnet-simulate @OPTIONS@
     ]]></command>
     <expand macro="form_as_json"/>

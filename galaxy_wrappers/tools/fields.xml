@@ -39,6 +39,7 @@
             <param name="groups_selector" type="select" label="Compare samples by">
                 <option value="column" selected="true">Two groups, such as tumour and normal</option>
                 <option value="survival">Survival time</option>
+                <option value="settings">The settings from plan-analysis, given under More options</option>
             </param>
             <when value="column">
                 <expand macro="group"/>
@@ -46,31 +47,40 @@
                 <expand macro="--control"/>
             </when>
             <expand macro="by_survival"/>
+            <when value="settings"/>
         </conditional>
+    </xml>
+    <xml name="designs">
+        <option value="column" selected="true">Two groups, such as tumour and normal</option>
+        <option value="all">Three or more groups, such as subtypes</option>
+        <option value="quantity">A quantity, such as age or dose</option>
+        <option value="survival">Survival time</option>
+    </xml>
+    <xml name="beyond_two_groups">
+        <when value="all">
+            <expand macro="group"/>
+            <expand macro="--all-groups"/>
+        </when>
+        <when value="quantity">
+            <expand macro="--exposure" optional="false">
+                <expand macro="filled"/>
+            </expand>
+        </when>
     </xml>
     <xml name="groups" token_without_horizon="false">
         <conditional name="groups">
             <param name="groups_selector" type="select" label="Compare samples by">
-                <option value="column" selected="true">Two groups, such as tumour and normal</option>
-                <option value="all">Three or more groups, such as subtypes</option>
-                <option value="quantity">A quantity, such as age or dose</option>
-                <option value="survival">Survival time</option>
+                <expand macro="designs"/>
+                <option value="settings">The settings from plan-analysis, given under More options</option>
             </param>
             <when value="column">
                 <expand macro="group"/>
                 <yield/>
                 <expand macro="--control"/>
             </when>
-            <when value="all">
-                <expand macro="group"/>
-                <expand macro="--all-groups"/>
-            </when>
-            <when value="quantity">
-                <expand macro="--exposure" optional="false">
-                    <expand macro="filled"/>
-                </expand>
-            </when>
+            <expand macro="beyond_two_groups"/>
             <expand macro="by_survival" optional_horizon="@WITHOUT_HORIZON@"/>
+            <when value="settings"/>
         </conditional>
     </xml>
     <xml name="comparison">
@@ -90,9 +100,17 @@
         <expand macro="--transform"/>
         <expand macro="--top-variable"/>
     </xml>
+    <xml name="settings" token_optional="true">
+        <param name="settings" type="data" format="json" optional="@OPTIONAL@" label="Settings" help="From plan-analysis. They take the place of what this form says."/>
+    </xml>
     <xml name="preparation">
-        <section name="preparation" title="Filters, normalisation and missing values">
+        <expand macro="filters">
             <expand macro="--features"/>
+        </expand>
+    </xml>
+    <xml name="filters">
+        <section name="preparation" title="Filters, normalisation and missing values">
+            <yield/>
             <expand macro="--max-missing"/>
             <expand macro="--max-zeros"/>
             <expand macro="--min-prevalence"/>

@@ -5,11 +5,11 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="3927"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
-        glasso-fit @OPTIONS@ &&
-        @BUNDLE@
+        @WRITE_PARAMS@ glasso-fit &&
+        glasso-fit @OPTIONS@
+        @SHARD_OR_BUNDLE@
     ]]></command>
     <expand macro="form_as_json"/>
     <inputs>
@@ -18,6 +18,7 @@
             <expand macro="--case" help="As it is written in that column, such as tumour. If empty, every group gets a network."/>
         </expand>
         <expand macro="scale"/>
+        <expand macro="shards"/>
         <expand macro="adjustment"/>
         <expand macro="--as-published"/>
         <section name="penalty" title="Penalty">
@@ -30,9 +31,16 @@
         <expand macro="more_glasso_fit"/>
     </inputs>
     <outputs>
-        <expand macro="result" name="networks" file="networks.tsv" label="Networks"/>
-        <expand macro="result" name="fit" file="glasso-fit.json" format="json" label="Network fit"/>
-        <expand macro="for_report"/>
+        <expand macro="result" name="networks" file="networks.tsv" label="Networks">
+            <filter>@WHOLE@</filter>
+        </expand>
+        <expand macro="result" name="fit" file="glasso-fit.json" format="json" label="Network fit">
+            <filter>@WHOLE@</filter>
+        </expand>
+        <expand macro="for_report">
+            <filter>@WHOLE@</filter>
+        </expand>
+        <expand macro="shard_result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="3">
@@ -75,6 +83,8 @@ when all the others are taken into account (a partial correlation). A penalty ke
 **What comes next**
 
 *perm-diffnet* tests which edges differ. Give it the same files, groups, transform, filters and covariates.
+
+@SHARD_HELP@
     ]]></help>
     <citations>
         <expand macro="cite_indeed"/>

@@ -5,11 +5,11 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="2238"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
-        kde-pairs @OPTIONS@ &&
-        @BUNDLE@
+        @WRITE_PARAMS@ kde-pairs &&
+        kde-pairs @OPTIONS@
+        @SHARD_OR_BUNDLE@
     ]]></command>
     <expand macro="form_as_json"/>
     <inputs>
@@ -17,6 +17,7 @@
         <expand macro="two_groups"/>
         <expand macro="scale"/>
         <expand macro="--dependence-only"/>
+        <expand macro="shards"/>
         <expand macro="adjustment"/>
         <expand macro="--as-published"/>
         <section name="estimation" title="Pairs and densities">
@@ -34,15 +35,22 @@
         <expand macro="more_kde_pairs"/>
     </inputs>
     <outputs>
-        <expand macro="result" name="densities" file="densities.npz" format="npz" label="Densities"/>
-        <expand macro="result" name="pair_scores" file="pairs.tsv" label="Pair scores"/>
+        <expand macro="result" name="densities" file="densities.npz" format="npz" label="Densities">
+            <filter>@WHOLE@</filter>
+        </expand>
+        <expand macro="result" name="pair_scores" file="pairs.tsv" label="Pair scores">
+            <filter>@WHOLE@</filter>
+        </expand>
         <expand macro="result" name="log_ratios" file="pair-features.tsv" label="Log ratios">
-            <filter>estimation['write_features']</filter>
+            <filter>@WHOLE@ and estimation['write_features']</filter>
         </expand>
         <expand macro="result" name="test_log_ratios" file="test-pair-features.tsv" label="Test cohort's log ratios">
-            <filter>estimation['write_features'] and test_cohort['test_matrix']</filter>
+            <filter>@WHOLE@ and estimation['write_features'] and test_cohort['test_matrix']</filter>
         </expand>
-        <expand macro="for_report"/>
+        <expand macro="for_report">
+            <filter>@WHOLE@</filter>
+        </expand>
+        <expand macro="shard_result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">
@@ -88,6 +96,8 @@ group, on random halves of the samples. This finds changed relations of any shap
 **What comes next**
 
 *l1-classify*, with *Pair densities* and the same files, groups, transform, filters and covariates.
+
+@SHARD_HELP@
     ]]></help>
     <citations>
         <expand macro="cite_jdinac"/>

@@ -8,9 +8,9 @@
         <token name="@ON_DENSITIES@">task['task_selector'] == 'fit' and task['terms']['terms_selector'] == 'densities'</token>
         <token name="@IS_SHARD@">task.get('terms', {}).get('shards', {}).get('shards_selector') == 'one'</token>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="2990"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ l1-classify &&
         l1-classify @OPTIONS@
         #if $task.task_selector == 'fit' and $task.terms.terms_selector == 'densities' and $task.terms.shards.shards_selector == 'one'
             #set $shards = $task.terms.shards
@@ -117,9 +117,7 @@
         <expand macro="for_report">
             <filter>not @IS_SHARD@</filter>
         </expand>
-        <data name="shard_result" format="npz" label="Shard result: ${tool.name} on ${on_string}">
-            <filter>@IS_SHARD@</filter>
-        </data>
+        <expand macro="shard_result" if="@IS_SHARD@"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">

@@ -1,12 +1,21 @@
 <macros>
     <token name="@TOOL_VERSION@">0.1.0</token>
     <token name="@VERSION_SUFFIX@">0</token>
-    <token name="@PROFILE@">24.2</token>
+    <token name="@PROFILE@">25.1</token>
     <token name="@MATRIX_FORMATS@">tabular,tsv,csv,xlsx,excel.xls,biom1,biom2,h5ad,parquet,qza</token>
     <token name="@TABLE_FORMATS@">tabular,tsv,csv,xlsx,excel.xls</token>
 
-    <xml name="requirements">
+    <xml name="requirements" tokens="operation">
+        <edam_topics>
+            <edam_topic>topic_0602</edam_topic>
+            <edam_topic>topic_3360</edam_topic>
+            <edam_topic>topic_3391</edam_topic>
+        </edam_topics>
+        <edam_operations>
+            <edam_operation>operation_@OPERATION@</edam_operation>
+        </edam_operations>
         <requirements>
+            <requirement type="package" version="@TOOL_VERSION@">netmarker</requirement>
             <container type="docker">netmarker:@TOOL_VERSION@</container>
         </requirements>
         <yield/>
@@ -18,8 +27,8 @@
         </stdio>
         <version_command>netmarker --version</version_command>
     </xml>
-    <xml name="runtime">
-        <expand macro="requirements">
+    <xml name="runtime" tokens="operation">
+        <expand macro="requirements" operation="@OPERATION@">
             <required_files>
                 <include path="write_params.py"/>
             </required_files>
@@ -32,9 +41,17 @@
             <inputs name="form" data_style="staging_path_and_source_path"/>
         </configfiles>
     </xml>
-    <token name="@WRITE_PARAMS@"><![CDATA[python3 '$__tool_directory__/write_params.py' '$form' > params.json]]></token>
+    <token name="@WRITE_PARAMS@"><![CDATA[python3 '$__tool_directory__/write_params.py' '$form']]></token>
     <token name="@OPTIONS@"><![CDATA[--params params.json --out outputs --threads "\${GALAXY_SLOTS:-1}"]]></token>
     <token name="@BUNDLE@"><![CDATA[python3 -m zipfile --create '$for_report' outputs/*]]></token>
+    <token name="@WHOLE@">shards['shards_selector'] != 'one'</token>
+    <token name="@SHARD_OR_BUNDLE@"><![CDATA[
+        #if $shards.shards_selector == 'one'
+            @ONE_SHARD@
+        #else
+            && @BUNDLE@
+        #end if
+    ]]></token>
     <token name="@ONE_SHARD@"><![CDATA[--shard "\$(head -c 20 '$shards.shard')" && mv outputs/shard-*.npz '$shard_result']]></token>
 
     <xml name="for_report">
@@ -45,6 +62,11 @@
     <xml name="result" tokens="name,file,label" token_format="tabular">
         <data name="@NAME@" format="@FORMAT@" from_work_dir="outputs/@FILE@" label="@LABEL@: ${tool.name} on ${on_string}">
             <yield/>
+        </data>
+    </xml>
+    <xml name="shard_result" token_if="shards['shards_selector'] == 'one'">
+        <data name="shard_result" format="npz" label="Shard result: ${tool.name} on ${on_string}">
+            <filter>@IF@</filter>
         </data>
     </xml>
     <xml name="panel_results" tokens="formula">

@@ -5,9 +5,9 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="3435"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ omics-prep &&
         omics-prep @OPTIONS@ &&
         @BUNDLE@
     ]]></command>

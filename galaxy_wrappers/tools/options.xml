@@ -69,6 +69,17 @@
             <yield />
         </param>
     </xml>
+    <xml name="--cv" token_label="Cross-validation folds" token_help="With no test cohort, 5 measures performance by repeating the whole analysis in five folds." token_optional="true">
+        <param argument="--cv" type="integer" optional="@OPTIONAL@" min="2" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--cv-by" token_label="Column of sites to leave out in turn" token_help="In place of random folds." token_optional="true">
+        <param argument="--cv-by" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
     <xml name="--decimal" token_label="Decimal mark" token_help="" token_optional="true">
         <param argument="--decimal" type="select" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <option value="point">Point</option>
@@ -323,9 +334,19 @@
             <yield />
         </param>
     </xml>
-    <xml name="--network-features" token_label="Features in the networks" token_help="A number keeps that many, the most variable ones. auto keeps 500 of over 2,000. If empty: all." token_optional="true">
+    <xml name="--network-features" token_label="Features in the networks" token_help="A number keeps that many, the most variable ones. auto keeps 500 of over 2,000. If empty: auto in a whole analysis, else all." token_optional="true">
         <param argument="--network-features" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
+            <yield />
+        </param>
+    </xml>
+    <xml name="--no-scan" token_label="Leave out the scan of plain correlations" token_help="">
+        <param argument="--no-scan" type="boolean" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--no-sets" token_label="Test no sets" token_help="Otherwise modules are tested, if no file gives sets.">
+        <param argument="--no-sets" type="boolean" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -442,6 +463,11 @@
     </xml>
     <xml name="--regulators" token_label="Regulators and their targets" token_help="A table with two columns." token_optional="true">
         <param argument="--regulators" type="data" optional="@OPTIONAL@" format="@TABLE_FORMATS@" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
+    <xml name="--resamples" token_label="Subsamples" token_help="Repeat the analysis on so many random halves of the subjects, such as 100, to see what comes back." token_optional="false" token_value="0">
+        <param argument="--resamples" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="0" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
@@ -633,10 +659,62 @@
             <yield />
         </param>
     </xml>
+    <xml name="--y-randomise" token_label="Shuffles" token_help="Repeat the analysis this often on shuffled outcomes. It needs a test cohort or folds." token_optional="false" token_value="0">
+        <param argument="--y-randomise" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="0" label="@LABEL@" help="@HELP@">
+            <yield />
+        </param>
+    </xml>
     <xml name="--zero-as-missing" token_label="Read a zero as not measured" token_help="As MaxQuant means it.">
         <param argument="--zero-as-missing" type="boolean" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
+    </xml>
+    <xml name="more_indeed">
+        <section name="more" title="More options">
+            <expand macro="--seed" />
+            <expand macro="--test" />
+            <expand macro="--max-q" />
+            <expand macro="--min-selected" />
+            <expand macro="--lambdas" />
+            <expand macro="--separate-lambdas" />
+            <expand macro="--null" />
+            <expand macro="--association" />
+            <expand macro="--network-features" />
+            <expand macro="--max-edge-p" />
+            <expand macro="--max-edge-q" />
+            <expand macro="--folds" />
+            <expand macro="--leave-one-out" />
+            <expand macro="--lambda-rule" />
+            <expand macro="--refit" />
+            <expand macro="--cutoff" />
+            <expand macro="--random-sets" />
+            <expand macro="--ridge" />
+            <expand macro="--clip" />
+            <expand macro="--specificity" />
+            <expand macro="--prevalence" />
+            <expand macro="--time-unit" />
+        </section>
+    </xml>
+    <xml name="more_jdinac">
+        <section name="more" title="More options">
+            <expand macro="--seed" />
+            <expand macro="--splits" />
+            <expand macro="--max-pairs" />
+            <expand macro="--bandwidth" />
+            <expand macro="--pseudo-count" />
+            <expand macro="--write-features" />
+            <expand macro="--ridge" />
+            <expand macro="--folds" />
+            <expand macro="--leave-one-out" />
+            <expand macro="--lambda-rule" />
+            <expand macro="--min-weight" />
+            <expand macro="--cutoff" />
+            <expand macro="--pairs-only" />
+            <expand macro="--specificity" />
+            <expand macro="--prevalence" />
+            <expand macro="--shape-permutations" />
+            <expand macro="--shape-features" />
+        </section>
     </xml>
     <xml name="more_omics_prep">
         <section name="more" title="More options">
@@ -648,12 +726,14 @@
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_de_test">
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_glasso_fit">
@@ -661,6 +741,7 @@
             <expand macro="--only" />
             <expand macro="--exclude" />
             <expand macro="--network-features" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_perm_diffnet">
@@ -669,25 +750,33 @@
             <expand macro="--exclude" />
             <expand macro="--expect" />
             <expand macro="--network-features" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_rewire_scan">
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_set_diffnet">
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />
+            <expand macro="settings" />
         </section>
     </xml>
-    <xml name="more_activity_score" />
+    <xml name="more_activity_score">
+        <section name="more" title="More options">
+            <expand macro="settings" />
+        </section>
+    </xml>
     <xml name="more_kde_pairs">
         <section name="more" title="More options">
             <expand macro="--only" />
             <expand macro="--exclude" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_l1_classify">
@@ -696,6 +785,7 @@
             <expand macro="--exclude" />
             <expand macro="--specificity" />
             <expand macro="--prevalence" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_survival_eval">
@@ -703,6 +793,7 @@
             <expand macro="--only" />
             <expand macro="--exclude" />
             <expand macro="--time-unit" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_cohort_meta" />
@@ -710,6 +801,7 @@
         <section name="more" title="More options">
             <expand macro="--no-values" />
             <expand macro="--draw" />
+            <expand macro="settings" />
         </section>
     </xml>
     <xml name="more_diffnet_simulate" />

@@ -5,15 +5,11 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="3927"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ perm-diffnet &&
         perm-diffnet @OPTIONS@
-        #if $shards.shards_selector == 'one'
-            @ONE_SHARD@
-        #else
-            && @BUNDLE@
-        #end if
+        @SHARD_OR_BUNDLE@
     ]]></command>
     <expand macro="form_as_json"/>
     <inputs>
@@ -52,23 +48,21 @@
     </inputs>
     <outputs>
         <expand macro="result" name="edges" file="edges.tsv" label="Edges">
-            <filter>shards['shards_selector'] != 'one'</filter>
+            <filter>@WHOLE@</filter>
         </expand>
         <expand macro="result" name="rewiring" file="rewiring.tsv" label="Rewiring of features">
-            <filter>shards['shards_selector'] != 'one'</filter>
+            <filter>@WHOLE@</filter>
         </expand>
         <expand macro="result" name="edges_again" file="edge-replication.tsv" label="Edges in both cohorts">
-            <filter>shards['shards_selector'] != 'one' and (test_cohort['test_matrix'] or more['expect'])</filter>
+            <filter>@WHOLE@ and (test_cohort['test_matrix'] or more['expect'])</filter>
         </expand>
         <expand macro="result" name="network_test" file="perm-diffnet.json" format="json" label="Network test">
-            <filter>shards['shards_selector'] != 'one'</filter>
+            <filter>@WHOLE@</filter>
         </expand>
         <expand macro="for_report">
-            <filter>shards['shards_selector'] != 'one'</filter>
+            <filter>@WHOLE@</filter>
         </expand>
-        <data name="shard_result" format="npz" label="Shard result: ${tool.name} on ${on_string}">
-            <filter>shards['shards_selector'] == 'one'</filter>
-        </data>
+        <expand macro="shard_result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="4">

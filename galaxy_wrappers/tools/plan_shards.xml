@@ -3,7 +3,7 @@
     <macros>
         <import>macros.xml</import>
     </macros>
-    <expand macro="requirements"/>
+    <expand macro="requirements" operation="2409"/>
     <command><![CDATA[
         mkdir plan &&
         for part in \$(seq -w $count); do echo "\$part/$count" > "plan/shard-\$part"; done
@@ -36,7 +36,7 @@ member of a collection, so the parts can run on different machines.
 
 **What comes next**
 
-1. Run *perm-diffnet*, *rewire-scan*, *set-diffnet*, or *l1-classify* on pair densities, with *Do one shard* and this collection.
+1. Run any tool that asks *Split the work over several jobs?* with *Do one shard* and this collection.
 2. Run the same tool with *Join the shards* and the collection of results, changing nothing else.
 
 The result is the same as that of one job.

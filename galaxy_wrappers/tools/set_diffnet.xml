@@ -5,15 +5,11 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="3928"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ set-diffnet &&
         set-diffnet @OPTIONS@
-        #if $shards.shards_selector == 'one'
-            @ONE_SHARD@
-        #else
-            && @BUNDLE@
-        #end if
+        @SHARD_OR_BUNDLE@
     ]]></command>
     <expand macro="form_as_json"/>
     <inputs>
@@ -43,17 +39,15 @@
     </inputs>
     <outputs>
         <expand macro="result" name="tested_sets" file="sets.tsv" label="Tested sets">
-            <filter>shards['shards_selector'] != 'one'</filter>
+            <filter>@WHOLE@</filter>
         </expand>
         <expand macro="result" name="set_edges" file="set-edges.tsv" label="Networks of the first sets">
-            <filter>shards['shards_selector'] != 'one'</filter>
+            <filter>@WHOLE@</filter>
         </expand>
         <expand macro="for_report">
-            <filter>shards['shards_selector'] != 'one'</filter>
+            <filter>@WHOLE@</filter>
         </expand>
-        <data name="shard_result" format="npz" label="Shard result: ${tool.name} on ${on_string}">
-            <filter>shards['shards_selector'] == 'one'</filter>
-        </data>
+        <expand macro="shard_result"/>
     </outputs>
     <tests>
         <test expect_num_outputs="3">

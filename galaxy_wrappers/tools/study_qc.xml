@@ -5,9 +5,9 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="2428"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ study-qc &&
         study-qc @OPTIONS@ &&
         @BUNDLE@
     ]]></command>

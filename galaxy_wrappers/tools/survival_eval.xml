@@ -5,9 +5,9 @@
         <import>options.xml</import>
         <import>fields.xml</import>
     </macros>
-    <expand macro="runtime"/>
+    <expand macro="runtime" operation="3659"/>
     <command><![CDATA[
-        @WRITE_PARAMS@ &&
+        @WRITE_PARAMS@ survival-eval &&
         survival-eval @OPTIONS@ &&
         @BUNDLE@
     ]]></command>

@@ -1,4 +1,4 @@
-include { pipelineSchema ; schemaParameters ; schemaSections } from './options'
+include { checkCombinations ; checkedFile ; schemaParameters ; schemaSections } from './options'
 
 def helpText() {
     def sections = schemaSections().collect { section ->
@@ -53,18 +53,6 @@ def converted(String name, Object value, Map entry) {
     return entry.format == 'file-path' ? checkedFile(name, text) : text
 }
 
-def checkedFile(String name, String text) {
-    def path = file(text, glob: false).normalize()
-    if (!path.exists() || path.isDirectory()) {
-        error("--${name}: there is no file ${text}.")
-    }
-    // Nextflow links a file into a task with a shell command, in which it leaves $ and patterns unescaped.
-    if (path.toString().contains('$') || files(text).any { match -> match.normalize() != path }) {
-        error("--${name}: a shell would take ${path} for another file. Use a path with none of \$ * ? [ {.")
-    }
-    return path
-}
-
 // The level 007 or TRUE as it stands on the command line, where the engine made it 7 or true.
 def asTyped(String name, Object value) {
     def typed = workflow.commandLine =~ /(?i)\s--NAME[ =]'?([+-]?[\d.][\d.e+-]*|true|false)'?(?!\S)/.replace('NAME', name)
@@ -89,8 +77,11 @@ def checkedNumber(String name, String text, Map entry) {
 }
 
 def checkTogether(Map given) {
-    if (!given.matrix) {
-        error('Give the measurements with --matrix. See --help.')
+    if (!given.matrix && !given.cohorts) {
+        error('Give the measurements with --matrix, or a sheet of --cohorts. See --help.')
+    }
+    if (given.cohorts && (given.matrix || given.samples || given.test_matrix || given.test_samples)) {
+        error('The sheet of --cohorts names the files. Leave out --matrix, --samples, --test_matrix and --test_samples.')
     }
     if (!given.outdir) {
         error('Give the folder for the results with --outdir.')
@@ -104,11 +95,11 @@ def checkTogether(Map given) {
     if ((given.all_groups || given.exposure) && (given.contrasts || given.method in ['jdinac', 'both'])) {
         error('--all_groups and --exposure go with neither JDINAC nor --contrasts, which compare two groups.')
     }
-    def broken = pipelineSchema().combinations.find { rule ->
-        given[rule.option] && (given[rule.excludes] || (rule.needs && !rule.needs.any { name -> given[name] }))
+    if (!given.cohorts) {
+        checkCombinations(given)
     }
-    if (broken) {
-        error(broken.message)
+    if (workflow.workDir.toString().contains('$')) {
+        error("Nextflow cannot run tasks in ${workflow.workDir}, since it holds a \$. Choose another folder with -work-dir.")
     }
     if (workflow.containerEngine in ['apptainer', 'singularity'] && given.image == schemaParameters().image['default']) {
         error('Apptainer cannot use an image that only Docker or podman holds. Give its SIF file with --image.')

@@ -1,17 +1,15 @@
 """Galaxy's wrappers name only the options, choices, defaults and outputs that their executables have."""
 
-import copy
 import json
-import re
 import shutil
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
-from xml.etree import ElementTree
 
 import click
 import pytest
+from generators.galaxy_forms import shown_default, tokens, wrapper
 
 from netmarker import __version__
 from netmarker.cli.main import netmarker
@@ -22,38 +20,6 @@ EXECUTABLES = [name for name in SCRIPTS if name != "netmarker"]
 SET_BY_GALAXY = {"--out", "--params", "--threads", "--quiet", "--force", "--version"}
 # Galaxy has no empty choice for one layer among several, so the form states what the default means.
 SPELT_OUT_DEFAULTS = {("omics-prep", "--transform"): "none"}
-
-
-def expand(element, macros, tokens, yielded=()):
-    """The elements that Galaxy makes of one: its <expand> and <yield> replaced, and its tokens filled in."""
-    attributes = {
-        key: re.sub(r"@(\w+)@", lambda match: tokens.get(match[1].lower(), match[0]), value)
-        for key, value in element.items()
-    }
-    children = [made for child in element for made in expand(child, macros, tokens, yielded)]
-    if element.tag == "yield":
-        return copy.deepcopy(list(yielded))
-    if element.tag == "expand":
-        macro = macros[attributes["macro"]]
-        given = {key.removeprefix("token_"): value for key, value in macro.items()} | attributes
-        return [made for child in macro for made in expand(child, macros, given, children)]
-    made = ElementTree.Element(element.tag, attributes)
-    made.extend(children)
-    return [made]
-
-
-def wrapper(executable):
-    tool = ElementTree.parse(TOOLS / f"{executable.replace('-', '_')}.xml").getroot()
-    files = [ElementTree.parse(TOOLS / each.text) for each in tool.iter("import")]
-    macros = {macro.get("name"): macro for file in files for macro in file.iter("xml")}
-    return expand(tool, macros, {})[0]
-
-
-def form_default(field):
-    if field.get("type") == "select":
-        first = None if field.get("optional") == "true" else field.find("option").get("value")
-        return next((each.get("value") for each in field.iter("option") if each.get("selected")), first)
-    return field.get("checked", "false") if field.get("type") == "boolean" else field.get("value") or None
 
 
 def disagreements(executable, tool):
@@ -67,7 +33,7 @@ def disagreements(executable, tool):
     purposes = [*inputs.findall(".//param[@type='hidden']"), *inputs.findall(".//when[@value='plain']/param")]
     for field in inputs.iter("param"):
         flag = field.get("argument")
-        if flag is None and field.get("name").endswith("_selector"):
+        if flag is None and field.get("name").endswith(("_selector", "settings")):
             continue
         if flag not in options or field.get("name"):
             yield f"no option {flag or field.get('name')}"
@@ -78,7 +44,7 @@ def disagreements(executable, tool):
             yield f"{flag}: file or not"
         if field.get("type") == "boolean" and not option.is_flag:
             yield f"{flag}: not a flag"
-        default, ours = option.to_info_dict()["default"], form_default(field)
+        default, ours = option.to_info_dict()["default"], shown_default(field)
         default = SPELT_OUT_DEFAULTS.get((executable, flag), default)
         if field not in purposes and ours not in (None, str(default).lower()):
             yield f"{flag}: default {ours}"
@@ -159,19 +125,46 @@ def test_outputs_are_files_that_the_executable_writes(executable, written):
     assert named <= {path.name for path in (written / executable).iterdir()}
 
 
-def test_wrappers_and_workflows_have_the_version_of_the_package():
-    tokens = {each.get("name"): each.text for each in ElementTree.parse(TOOLS / "macros.xml").iter("token")}
-    assert tokens["@TOOL_VERSION@"] == __version__
-    workflows = "".join(path.read_text() for path in TOOLS.parent.glob("workflows/*.gxwf.yml"))
-    versions = set(re.findall(r"tool_version: (\S+)", workflows))
-    assert versions == {f"{__version__}+galaxy{tokens['@VERSION_SUFFIX@']}"}
+def test_wrappers_have_the_version_of_the_package():
+    assert tokens()["TOOL_VERSION"] == __version__
 
 
-@pytest.mark.parametrize("galaxy", ["24.2", "26.1"])
-def test_a_form_becomes_flat_options_with_its_text_unaltered(tmp_path, galaxy):
-    def dataset(name, path):
-        return {"element_identifier": [name] if galaxy == "24.2" else name, "source_path": path}
+@pytest.mark.parametrize("chain", ["indeed", "jdinac"])
+def test_a_chains_options_are_in_the_plan_or_are_files_of_the_last_step(chain):
+    def offered(tool):
+        return {field.get("argument") for field in wrapper(tool).iter("param")}
 
+    flags = {each.opts[0] for each in netmarker.commands[chain].params if not each.hidden} - SET_BY_GALAXY
+    # Contrasts are runs of their own in Galaxy, and a workflow's steps are fixed.
+    without = {"--contrasts", "--no-report", "--no-scan", "--no-sets", "--check"}
+    assert flags - offered("plan-analysis") - offered("finish-analysis") <= without
+
+
+def dataset(name, path):
+    return {"element_identifier": name, "source_path": path and str(path)}
+
+
+def params_of(folder, form, *arguments):
+    (folder / "form").write_text(json.dumps(form))
+    command = [sys.executable, TOOLS / "write_params.py", "form", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done.stderr or json.loads((folder / "params.json").read_text())
+
+
+def test_a_step_takes_the_settings_that_it_knows_and_misses_no_file(tmp_path):
+    study = {"matrix": dataset("a", TOOLS / "test-data/matrix.tsv")}
+    plan = study | {"sets": dataset("b", TOOLS / "test-data/sets.gmt"), "case": "β", "lambda": "0.2", "cv": 5}
+    params_of(tmp_path, plan, "indeed", "kept")
+    form = study | {"case": "old", "seed": 2, "more": {"settings": dataset("c", tmp_path / "kept")}}
+    options = params_of(tmp_path, form, "glasso-fit")
+    assert options | {"matrix": ""} == {"matrix": "", "case": "β", "lambda": "0.2", "seed": 2}
+    assert "lambda" not in params_of(tmp_path, form | {"fit": study["matrix"]}, "perm-diffnet")
+    assert "plan-analysis was given --sets" in params_of(tmp_path, form, "set-diffnet")
+    wrong = study | {"settings": dataset("d", TOOLS / "test-data/perm-diffnet.json")}
+    assert "not from plan-analysis" in params_of(tmp_path, wrong, "de-test")
+
+
+def test_a_form_becomes_flat_options_with_its_text_unaltered(tmp_path):
     form = {
         "layers": [
             {
@@ -183,9 +176,7 @@ def test_a_form_becomes_flat_options_with_its_text_unaltered(tmp_path, galaxy):
         ],
         "groups": {"groups_selector": "column", "case": "Crohn's β >5% $HOME", "control": None},
     }
-    (tmp_path / "form").write_text(json.dumps(form))
-    printed = subprocess.check_output([sys.executable, TOOLS / "write_params.py", "form"], cwd=tmp_path)
-    options = json.loads(printed)
+    options = params_of(tmp_path, form, "omics-prep")
     links = [tmp_path / path for path in options.pop("matrix")]
     assert options == {"names": ["x, y", "z"], "case": "Crohn's β >5% $HOME"}
     assert [(link.name, str(link.readlink())) for link in links] == [

@@ -53,7 +53,7 @@ def test_the_summary_tells_the_result(whole, table):
 def test_steps_write_the_chains_files(cli, files, whole, tmp_path):
     study, out = {**files[0], "case": "case", "out": tmp_path}, tmp_path
     cli("study-qc", **study)
-    cli("de-test", **study, seed=1)
+    cli("de-test", **study, **files[1], seed=1)
     cli("glasso-fit", **study)
     cli("perm-diffnet", **study, fit=out / "glasso-fit.json", permutations=60, **files[1])
     cli("rewire-scan", **study, permutations=60)
@@ -62,13 +62,13 @@ def test_steps_write_the_chains_files(cli, files, whole, tmp_path):
         "activity-score",
         edges=out / "edges.tsv",
         pvalues=out / "de.tsv",
-        test_pvalues=whole[0] / "test-de.tsv",
+        test_pvalues=out / "test-de.tsv",
         top=6,
         out=out,
     )
     cli("l1-classify", **study, **files[1], ranking=out / "ranking.tsv", top=6)
     ours, theirs = contents(out), contents(whole[0])
-    assert set(theirs) - set(ours) == {"indeed.json", "dropped.tsv", "test-de.tsv"}
+    assert set(theirs) - set(ours) == {"indeed.json", "dropped.tsv"}
     for name in set(ours) - {"perm-diffnet.json", "activity-score.json"}:
         assert ours[name] == theirs[name], name
 

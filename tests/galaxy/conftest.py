@@ -1,8 +1,10 @@
 """A session on the Galaxy that galaxy_wrappers/server/serve.py has started."""
 
+import io
 import os
 import subprocess
 import sys
+import tarfile
 import time
 from pathlib import Path
 
@@ -72,14 +74,17 @@ def planemo(tmp_path):
 
 @pytest.fixture
 def command_line():
-    """Run a netmarker command in the suite image, and give the text of the files named."""
+    """Run commands in the suite image, and give the tables in /tmp/out by their paths, less the suffix."""
 
-    def run(arguments, files):
+    def run(script):
         engine, image = os.environ["CONTAINER_ENGINE"], os.environ["NETMARKER_IMAGE"]
         container = [engine, "run", "--rm", "--pull=never", "--network=none"]
         container += ["--volume", f"{WRAPPERS}/tools/test-data:/data:ro", "--workdir", "/data", image]
-        script = f'netmarker "$@" --quiet --out /tmp/out && cd /tmp/out && cat {" ".join(files)}'
-        command = [*container, "sh", "-c", script, "sh", *arguments]
-        return subprocess.check_output(command, timeout=PATIENCE_SECONDS).decode()
+        command = [*container, "sh", "-ec", f"{script}\ntar --create --directory /tmp/out ."]
+        with tarfile.open(
+            fileobj=io.BytesIO(subprocess.check_output(command, timeout=PATIENCE_SECONDS))
+        ) as files:
+            tables = [name for name in files.getnames() if name.endswith(".tsv")]
+            return {name[2:-4]: files.extractfile(name).read().decode() for name in tables}
 
     return run

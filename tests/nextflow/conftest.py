@@ -29,8 +29,8 @@ LOOPBACK_ONLY = ["unshare", "-n", "sh", "-c", 'ip link set lo up && exec "$@"', 
 OFFLINE_TASKS = """
 // The strict parser of 25.04.0 knows only the names of the profiles in the last file that it read.
 profiles { test {}; podman {}; docker {} }
-podman.runOptions = '--user 0 --network none --pull=never'
-docker.runOptions = '-u $(id -u):$(id -g) --network none --pull=never'
+podman.runOptions = '--network none --pull=never'
+docker.runOptions = '--network none --pull=never'
 """
 
 
@@ -102,13 +102,21 @@ class Nextflow:
         subprocess.run([CONTAINER_ENGINE, "run", *options, IMAGE, *map(str, command)], check=True)
 
     def assert_same_tables(self, ours, theirs, expected):
-        """Every table of a whole chain in ``theirs`` is in the pipeline's folder ``ours``, byte for byte."""
-        ours, theirs = self.folder / ours, self.folder / theirs
-        tables = {path.name: path for path in theirs.iterdir() if path.suffix in (".tsv", ".txt", ".graphml")}
-        assert set(expected) <= set(tables)
-        for name, path in tables.items():
-            folder = ours.parents[1] / "prepared" / ours.name if name == "dropped.tsv" else ours
-            assert (folder / name).read_bytes() == path.read_bytes(), name
+        """The pipeline's folder ``ours`` has the files of the chain's, with the same bytes in all its tables."""
+        ours, theirs = (
+            {path.name: path for path in (self.folder / each).iterdir()} for each in (ours, theirs)
+        )
+        assert set(expected) <= set(theirs)
+        assert set(ours) == set(theirs)
+        for name, path in theirs.items():
+            if path.suffix in (".tsv", ".txt", ".graphml") or name in ("cv.json", "y-randomise.json"):
+                assert ours[name].read_bytes() == path.read_bytes(), name
+
+    def as_docker(self):
+        """Use Nextflow's Docker support, with podman answering to that name if need be."""
+        if CONTAINER_ENGINE == "podman":
+            (self.folder.parent / "docker").symlink_to(shutil.which("podman"))
+            self.environment["PATH"] = f"{self.folder.parent}{os.pathsep}{os.environ['PATH']}"
 
 
 @pytest.fixture

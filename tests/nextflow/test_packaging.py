@@ -1,10 +1,12 @@
 """Lint, help, the checks of parameters, the stubs, and use from a git URL or from another pipeline."""
 
 import json
-import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
+
+from netmarker import __version__
 
 HERE = Path(__file__).parent
 GOOD = {"matrix": "data/matrix.tsv", "case": "case", "outdir": "out"}
@@ -14,8 +16,10 @@ VERDICTS = [
     ({"matrix": None}, "Give the measurements with --matrix"),
     ({"outdir": None}, "--outdir"),
     ({"samples": "absent.tsv"}, "--samples: there is no file absent.tsv."),
-    ({"samples": "sheet[1].tsv"}, "for another file"),
-    ({"samples": "$sheet.tsv"}, "for another file"),
+    ({"samples": "sheet[1].tsv"}, "accepted"),
+    ({"samples": "$sheet.tsv"}, "accepted"),
+    ({"cohorts": "data/samples.tsv"}, "Leave out --matrix"),
+    ({"max_qc_cv": 0.2}, "--max_qc_cv needs --qc_samples"),
     ({"case": None}, "Name the groups to compare"),
     ({"group": ["a", "b"]}, "--group takes a single value."),
     ({"case": None, "all_groups": True, "only": ["sex=f"]}, "accepted"),
@@ -54,7 +58,7 @@ def test_a_misspelt_parameter_stops_the_run_before_any_task(oldest):
 
 
 def test_each_faulty_parameter_is_named(strict, folder):
-    for name in ("sheet[1].tsv", "sheet1.tsv", "$sheet.tsv"):
+    for name in ("sheet[1].tsv", "$sheet.tsv"):
         (folder / name).touch()
     (folder / "cases.json").write_text(json.dumps([GOOD | change for change, _ in VERDICTS]))
     output = strict.run("--cases", "cases.json", script=HERE / "refusals.nf").output
@@ -83,11 +87,56 @@ def test_the_stubs_run_from_a_git_url(strict, folder):
     assert (folder / "out/report/study/report.html").exists()
 
 
+def test_a_larger_study_asks_for_more_memory_and_time(oldest, folder):
+    oldest.without_containers()
+    sizes = 'echo \'{"samples": 1000, "features": 8000}\' > study/omics-prep.json'
+    config = f"""
+    trace {{ fields = 'name,status,memory,time'; raw = true }}
+    executor {{ memory = 500.GB; cpus = 32 }}
+    process {{ resourceLimits = [cpus: 4]; withName: OMICS_PREP {{ afterScript = {json.dumps(sizes)} }} }}
+    """
+
+    def asked(*options):
+        study = ["--matrix", "data/matrix.tsv", "--case", "case", "--outdir", "out", "--method", "both"]
+        trace = oldest.run("-stub", *study, *options, config=config).trace
+        return {
+            re.sub(r".*:| .*", "", t["name"]): (int(t["memory"]) / 1e9, int(t["time"]) / 3.6e6) for t in trace
+        }
+
+    narrowed, whole = asked("--cv", 5), asked("--network_features", "all", "--shards", 2)
+    assert narrowed["OMICS_PREP"][0] < narrowed["DE_TEST"][0] < narrowed["PERM_DIFFNET"][0] < 4
+    # glasso-fit itself refuses to start with under 26 bytes for each pair, and each thread takes 32 more.
+    assert whole["GLASSO_FIT_SHARD"][0] > (26 + 4 * 32) * 8000**2 / 1e9
+    assert whole["PERM_DIFFNET_SHARD"][1] > whole["PERM_DIFFNET"][1] > narrowed["PERM_DIFFNET"][1]
+    assert narrowed["NETMARKER_JDINAC"][1] > 4 * whole["NETMARKER_JDINAC"][1]
+
+
+def test_each_module_stands_alone_with_the_input_of_its_nf_test(strict, folder):
+    """Under Docker with no user option, and with another registry configured, as in nf-core's pipelines."""
+    runs = {}
+    for path in sorted(strict.root.glob("nextflow/modules/*/tests/main.nf.test")):
+        text, module = path.read_text(), path.parents[1].name
+        setup = re.findall(r'run\("(\w+)"(?:, alias: "(\w+)")?\).*?input\[0\] = (.*?)\n', text, re.DOTALL)
+        own = (module.upper(), "", re.findall(r"input\[0\] = (.*)", text)[-1])
+        runs |= {alias or name: (name, given) for name, alias, given in [*setup, own]}
+        shutil.copytree(path.parents[1], folder / module)
+    lines = [f"include {{ {name} as {alias} }} from './{name.lower()}'" for alias, (name, _) in runs.items()]
+    lines += ["workflow {", *(f"{alias}({given})" for alias, (_, given) in runs.items())]
+    lines += [
+        "channel.topic('versions').map { file -> file.text }.collectFile(name: 'versions.yml', storeDir: '.')",
+        "}",
+    ]
+    (folder / "main.nf").write_text("\n".join(lines))
+    strict.as_docker()
+    run = strict.run(
+        script="main.nf", config="docker.enabled = true\ndocker.registry = 'registry.example.org'"
+    )
+    assert run.tasks("COMPLETED") == sorted(f"{alias} (test)" for alias in runs)
+    assert (folder / "versions.yml").read_text().count(f"netmarker: {__version__}") == len(runs)
+
+
 def test_another_pipeline_can_include_modules_and_a_subworkflow(oldest, folder):
-    if oldest.profile == "podman":
-        # Nextflow's Docker support is exercised too, with podman answering to that name.
-        (folder.parent / "docker").symlink_to(shutil.which("podman"))
-        oldest.environment["PATH"] = f"{folder.parent}{os.pathsep}{os.environ['PATH']}"
+    oldest.as_docker()
     config = f"""
     docker.enabled = true
     process {{

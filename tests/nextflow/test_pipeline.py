@@ -29,7 +29,7 @@ def test_four_shards_give_the_chains_tables_though_one_fails_once(oldest, folder
     process { withName: PERM_DIFFNET_SHARD {
         beforeScript = { task.index == 2 && task.attempt == 1 ? 'exit 137' : 'true' }
     } }
-    process.resourceLimits = [cpus: 1, memory: 7.GB]
+    process.resourceLimits = [cpus: 1, memory: 2500.MB]
     executor.memory = 64.GB
     trace.fields = 'name,status,attempt,memory'
     """
@@ -37,9 +37,9 @@ def test_four_shards_give_the_chains_tables_though_one_fails_once(oldest, folder
 
     (failed,) = run.tasks("FAILED")
     tries = {task["attempt"]: task["memory"] for task in run.trace if task["name"] == failed}
-    assert tries == {"1": "6 GB", "2": "7 GB"}
-    assert sum("PERM_DIFFNET_SHARD" in name for name in run.tasks("COMPLETED")) == 4
-    assert sum("L1_CLASSIFY_SHARD" in name for name in run.tasks("COMPLETED")) == 4
+    assert tries == {"1": "1.5 GB", "2": "2.4 GB"}
+    for step in ("GLASSO_FIT", "PERM_DIFFNET", "REWIRE_SCAN", "SET_DIFFNET", "KDE_PAIRS", "L1_CLASSIFY"):
+        assert sum(f"{step}_SHARD" in name for name in run.tasks("COMPLETED")) == 4
 
     study = [*COHORTS, "--case", "case", "--no-report", "--quiet"]
     oldest.in_image("netmarker", "indeed", *study, "--top", 15, "--permutations", 200, "--out", "indeed")
@@ -55,7 +55,7 @@ def test_four_shards_give_the_chains_tables_though_one_fails_once(oldest, folder
 
 def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, folder):
     relabel(folder, lambda sheet: [LEVELS[number % 3] for number in range(len(sheet))])
-    matrix = (folder / "data/matrix.tsv").rename(folder / "data/it's (my) matrix [1] & more.tsv")
+    matrix = (folder / "data/matrix.tsv").rename(folder / "data/it's (my) $HOME matrix [1] & more.tsv")
     contrasts = pd.DataFrame(
         [["first", "group", LEVELS[1], LEVELS[0], ""], ["007", "group", LEVELS[0], LEVELS[2], "age;sex"]],
         columns=["id", "variable", "reference", "target", "blocking"],
@@ -66,7 +66,7 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
         *("--transform", "rank-normal", "--min-variance", 0.9, "--permutations", 40, "--random-sets", 2),
     ]
     arguments = [
-        *("-profile", strict.profile, "--outdir", "my results", "--contrasts", "my contrasts.csv"),
+        *("-profile", strict.profile, "--outdir", "my $results", "--contrasts", "my contrasts.csv"),
         *(*study, "--shards", 2, "--leave_one_out", "false"),
     ]
     # The ranking's task waits while this file exists, so that the run is always killed at one place.
@@ -74,9 +74,10 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
     config = f"""
     process {{
         withName: ACTIVITY_SCORE {{
-            beforeScript = 'if [ -e "{hold}" ]; then sleep 2; echo held > "{hold}"; sleep 300; exit 1; fi'
+            beforeScript = 'if [ -e "{hold}" ]; then echo held > "{hold}"; sleep 300; exit 1; fi'
         }}
         withName: DIFFNET_REPORT {{ ext.when = false }}
+        resourceLimits = [cpus: 1]
     }}
     """
 
@@ -84,16 +85,21 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
     hold.touch()
     with strict.start_run(*arguments, config=config) as process:
         try:
-            while not hold.read_text():
+            # The scan and the sets do not wait for the ranking. Every task that can end must do so.
+            while not hold.read_text() or len(list(folder.glob("work/*/*/.exitcode"))) < 17:
                 assert process.poll() is None, process.stdout.read()
                 time.sleep(0.2)
+            time.sleep(2)
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
     hold.unlink()
 
     resumed = strict.run(*arguments, "-resume", config=config)
-    assert resumed.tasks("COMPLETED") == ["INDEED:ACTIVITY_SCORE (first)", "INDEED:L1_CLASSIFY (first)"]
+    assert resumed.tasks("COMPLETED") == [
+        f"{name} (first)"
+        for name in ("FINISH:NETMARKER_INDEED", "INDEED:ACTIVITY_SCORE", "INDEED:L1_CLASSIFY")
+    ]
 
     contrasts.to_csv(folder / "my contrasts.csv", index=False)
     extended = strict.run(*arguments, "-resume", config=config)
@@ -101,14 +107,14 @@ def test_contrasts_arrive_unchanged_and_resume_redoes_only_what_it_must(strict, 
         task["name"] for task in resumed.trace if "(first" in task["name"]
     )
     assert [name for name in extended.tasks("COMPLETED") if "(007" not in name] == [
-        "NETMARKER_CONTRASTS (contrasts)"
+        "STUDIES:NETMARKER_CONTRASTS (contrasts)"
     ]
 
-    first = settings_of(folder / "my results/indeed/first/l1-classify.json")
+    first = settings_of(folder / "my $results/indeed/first/l1-classify.json")
     assert (first["case"], first["control"], first["leave_one_out"]) == (LEVELS[0], LEVELS[1], False)
     contrast = ["--case", "007", "--control", LEVELS[0], "--covariates", "age,sex"]
     strict.in_image("netmarker", "indeed", *study, *contrast, "--no-report", "--quiet", "--out", "chain")
-    strict.assert_same_tables("my results/indeed/007", "chain", ["edges.tsv", "test-de.tsv"])
+    strict.assert_same_tables("my $results/indeed/007", "chain", ["edges.tsv", "test-de.tsv"])
 
 
 def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, folder):
@@ -116,16 +122,36 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
     sheet["event"] = sheet.event.map({"1": LEVELS[0], "0": "007"})
     sheet.rename(columns={"time": "$(id) years"}).to_csv(folder / "data/samples.tsv", sep="\t", index=False)
     shared = {"time": "$(id) years", "event": "event", "event_level": LEVELS[0], "horizon": 5}
-    shared |= {"cv": 2, "y_randomise": 1, "resamples": 2}
+    shared |= {"cv": 2, "y_randomise": 1, "resamples": 2, "annotations": "names.tsv", "label": "symbol"}
+    (folder / "names.tsv").write_text("id\tsymbol\n" + "".join(f"F{n:02}\tgene {n}\n" for n in range(1, 61)))
+    (folder / "sets.gmt").write_text("star\t\t" + "\t".join(f"gene {n}" for n in range(1, 16)) + "\n")
     own = {
-        "indeed": {"permutations": 40, "min_selected": 12, "random_sets": 2, "lambda": 0.2},
+        "indeed": {
+            "permutations": 40,
+            "min_selected": 12,
+            "random_sets": 2,
+            "lambda": 0.2,
+            "sets": "sets.gmt",
+        },
         "jdinac": {"splits": 4, "max_pairs": 20},
     }
     (folder / "run.json").write_text(json.dumps(shared | own["indeed"] | own["jdinac"] | {"method": "both"}))
-    strict.run(
-        *("-profile", strict.profile, "-params-file", "run.json", *TRAINING, "--outdir", "out"),
+    run = strict.run(
+        *(
+            "-profile",
+            strict.profile,
+            "-params-file",
+            "run.json",
+            *TRAINING,
+            "--outdir",
+            "out",
+            "--shards",
+            2,
+        ),
         config="process.resourceLimits = [cpus: 1, memory: 1.GB]",
     )
+    for method in ("INDEED", "JDINAC"):
+        assert sum(f"NETMARKER_{method}_SHARD" in name for name in run.tasks("COMPLETED")) == 2
 
     for method, table in (("indeed", "cox.tsv"), ("jdinac", "pair-edges.tsv")):
         (folder / "chain.json").write_text(json.dumps(shared | own[method]))
@@ -140,23 +166,52 @@ def test_survival_with_nested_cross_validation_from_a_parameter_file(strict, fol
             "--out",
             method,
         )
-        strict.assert_same_tables(f"out/{method}/study", method, [table, "stability.tsv"])
-        assert (folder / f"out/{method}/study/cv.json").read_bytes() == (
-            folder / method / "cv.json"
-        ).read_bytes()
+        strict.assert_same_tables(f"out/{method}/study", method, [table, "stability.tsv", "cv.json"])
     report = json.loads((folder / "out/report/study/diffnet-report.json").read_bytes())
     assert {name.rsplit("-", 1)[0] for name in report["inputs"]} >= {"cv", "jdinac-cv", "cox-model"}
     assert "pair-weights" in report["figures"]
     assert (folder / "out/jdinac/study/chance-edges.tsv").exists()
+    assert "gene 1" in (folder / "out/indeed/study/edges.tsv").read_text()
+
+
+def test_a_sheet_of_cohorts_with_layers_gives_each_ones_tables_and_joins_them(oldest, folder):
+    rows = ["id,layer,matrix,samples,transform"]
+    for cohort, prefix in (("north", ""), ("south", "test-")):
+        matrix = pd.read_table(folder / f"data/{prefix}matrix.tsv", index_col=0)
+        matrix[:8].to_csv(folder / f"data/{cohort}-genes.csv")
+        (2 ** matrix[8:16]).to_csv(folder / f"data/{cohort} $proteins.csv")
+        rows += [f"{cohort},genes,{cohort}-genes.csv,{prefix}samples.tsv,none"]
+        rows += [f"{cohort},proteins,{cohort} $proteins.csv,,log2"]
+    (folder / "data/cohorts.csv").write_text("\n".join(rows) + "\n")
+    analysis = ["--exposure", "age", "--permutations", 40, "--no-sets"]
+    oldest.run(
+        *("-profile", oldest.profile, "--cohorts", "data/cohorts.csv", "--outdir", "out", *analysis),
+        config="process { resourceLimits = [cpus: 1]; withName: DIFFNET_REPORT { ext.when = { meta.id == 'study' } } }",
+    )
+
+    for cohort, prefix in (("north", ""), ("south", "test-")):
+        layers = ["--matrix", f"data/{cohort}-genes.csv", "--matrix", f"data/{cohort} $proteins.csv"]
+        layers += ["--names", "genes,proteins", "--transform", "none,log2"]
+        oldest.in_image(
+            "omics-prep", *layers, "--samples", f"data/{prefix}samples.tsv", "--out", prefix + "in"
+        )
+        joined = ["--matrix", f"{prefix}in/matrix.tsv", "--samples", f"{prefix}in/samples.tsv"]
+        oldest.in_image("netmarker", "indeed", *joined, *analysis, "--no-report", "--out", cohort)
+        oldest.assert_same_tables(f"out/indeed/{cohort}", cohort, ["edges.tsv", "coefficients.tsv"])
+    oldest.in_image("cohort-meta", "--results", "north", "--results", "south", "--out", "both")
+    for table in folder.glob("both/*.tsv"):
+        assert (folder / "out/cohorts/study" / table.name).read_bytes() == table.read_bytes()
+    assert "south" in (folder / "out/cohorts/study/cohort-effects.tsv").read_text()
+    assert (folder / "out/cohorts/study/report.pdf").exists()
 
 
 def test_levels_on_the_command_line_stay_text_and_a_wrong_one_gets_the_executables_message(oldest, folder):
     relabel(folder, lambda sheet: sheet.group.map({"case": "1", "control": "007"}))
-    only_de = "process { withName: '.*(PREP|QC|GLASSO_FIT|SCAN|SET_DIFFNET)' { ext.when = false } }"
+    only_de = "process { withName: '.*(QC|GLASSO_FIT|SCAN|SET_DIFFNET)' { ext.when = false } }"
     arguments = ["-profile", oldest.profile, *TRAINING, "--outdir", "out", "--case", "1"]
 
     oldest.run(*arguments, "--control", "007", config=only_de)
-    settings = settings_of(folder / "out/indeed/study/de-test.json")
+    settings = settings_of(next(folder.glob("work/*/*/study/de-test.json")))
     assert (settings["case"], settings["control"]) == ("1", "007")
 
     wrong = oldest.run(*arguments, "--control", "healthy", config=only_de, fails=True)

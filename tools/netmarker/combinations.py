@@ -65,6 +65,11 @@ COMBINATIONS = [
     *_at_most_one("no_sets", "sets"),
     *_at_most_one("no_sets", "regulators"),
     *_at_most_one("shard", "merge"),
+    *_at_most_one("contrasts", "results"),
+    *(
+        Combination(name, f"--{name} needs --results, the folder of the finished steps.", ("results",))
+        for name in ("shard", "merge")
+    ),
     *_at_most_one("densities", "refit"),
     *(
         Combination(name, _ENSEMBLE.format(OPTIONS[name].flag), ("densities",))

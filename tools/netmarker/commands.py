@@ -70,7 +70,17 @@ _CONTRASTS = replace(
     section="Study",
     help="A sheet of comparisons, each run into a folder of its own. See netmarker contrasts.",
 )
-_CHAIN = (*COHORTS, _CONTRASTS, s.Repeats, "as_published annotations label no_values no_report")
+_FINISHED = (
+    replace(
+        OPTIONS["results"],
+        required=False,
+        section="Repeats",
+        help="A folder of this analysis's steps, which are then not run again. Repeatable.",
+    ),
+    replace(OPTIONS["shard"], help="With --results: do only part K of N of the repeats."),
+    "merge",
+)
+_CHAIN = (*COHORTS, _CONTRASTS, s.Repeats, "as_published annotations label no_values no_report check")
 _TWO_GROUPS = "all_groups exposure"
 _NETWORK_FEATURES = replace(OPTIONS["network_features"], default="all")
 _TRANSFORM = OPTIONS["transform"]
@@ -109,6 +119,7 @@ _COMMANDS = [
             s.Activity,
             s.Validation,
             s.Clinic,
+            *_FINISHED,
         ),
         [_DROPPED],
         executable=False,
@@ -127,6 +138,7 @@ _COMMANDS = [
             s.Verdict,
             s.Clinic,
             s.Shape,
+            *_FINISHED,
             without=f"{_TWO_GROUPS} time_unit",
         ),
         [_DROPPED],
@@ -189,7 +201,7 @@ _COMMANDS = [
         "glasso-fit",
         "Fit a sparse network of partial correlations to each group, or one if there are no groups.\n\n"
         "Without --lambda, the penalty is chosen by cross-validation. Give the record to perm-diffnet.",
-        takes(*STUDY, s.Penalty, _NETWORK_FEATURES),
+        takes(*STUDY, s.Penalty, _NETWORK_FEATURES, "shard merge"),
         [
             Output("networks.tsv", "Each group's edges, with their partial correlations."),
             Output("lambda-cv.tsv", "The cross-validated loss at each penalty."),
@@ -243,7 +255,7 @@ _COMMANDS = [
         "kde-pairs",
         "Estimate each group's joint density of feature pairs on random halves, and score the pairs.\n\n"
         "A test cohort is optional. It limits the pairs to the features that it has.",
-        takes(*COHORTS, s.Kernel, "pairs write_features as_published", without=_TWO_GROUPS),
+        takes(*COHORTS, s.Kernel, "pairs write_features as_published shard merge", without=_TWO_GROUPS),
         [
             Output("densities.npz", "The densities, from which l1-classify fits the ensemble."),
             Output("pairs.tsv", "The pairs' scores."),
@@ -361,6 +373,15 @@ _COMMANDS = [
         "\n\nThe columns are id, variable (--group), reference (--control), target (--case) and, if needed, "
         "blocking (--covariates, between semicolons).",
         takes("contrasts"),
+        [],
+        executable=False,
+    ),
+    Command(
+        "cohorts",
+        "Check a sheet of cohorts, and write the files of each to cohorts.json, for a workflow engine."
+        "\n\nThe columns are id, matrix and, if needed, samples, test_matrix and test_samples. A cohort with "
+        "several layers has a row for each, and the columns layer and transform.",
+        takes("cohorts"),
         [],
         executable=False,
     ),

@@ -76,35 +76,30 @@ def _roles(name: str, given: Mapping[str, Any]) -> tuple[str, ...]:
     return (f"{kind}-model",)
 
 
+def chain_steps(name: str, given: Mapping[str, Any]) -> list[str]:
+    """The executables that a chain runs with these options, up to its repeats and its report."""
+    if name == "jdinac":
+        tests_pairs = given.get("shape_permutations") != 0
+        return ["study-qc", "kde-pairs", "l1-classify", *(["perm-diffnet"] if tests_pairs else [])]
+    wanted = {
+        "glasso-fit": ASSOCIATIONS[given.get("association", Permutation.association)].sparse,
+        "rewire-scan": not given.get("no_scan"),
+        "set-diffnet": not given.get("no_sets"),
+    }
+    model = "survival-eval" if given.get("time") else "l1-classify"
+    return ["study-qc", "de-test", "perm-diffnet", "activity-score", model, *filter(wanted.get, wanted)]
+
+
 def _chain_job(name: str, given: Mapping[str, Any]) -> Job:
     """Its steps' jobs. It also clears the steps of its last run that this one does not have."""
+    steps = chain_steps(name, given)
     if name == "indeed":
-        model = "survival-eval" if given.get("time") else "l1-classify"
-        steps = ["de-test", "perm-diffnet", "activity-score", model]
-        if ASSOCIATIONS[given.get("association", Permutation.association)].sparse:
-            steps.append("glasso-fit")
-        steps += [
-            step
-            for step, off in (("rewire-scan", "no_scan"), ("set-diffnet", "no_sets"))
-            if not given.get(off)
-        ]
-        job = Job(
-            (
-                "glasso-fit",
-                "rewire-scan",
-                "set-diffnet",
-                "logistic-model",
-                "multiclass-model",
-                "linear-model",
-                "cox-model",
-            )
-        )
+        models = (f"{kind}-model" for kind in ("logistic", "multiclass", "linear", "cox"))
+        job = Job(("glasso-fit", "rewire-scan", "set-diffnet", *models))
         given = {**given, "test_pvalues": given.get("test_matrix")}
     else:
-        steps, given = ["kde-pairs", "l1-classify"], {**given, "densities": True, "shape_test": True}
-        steps += ["perm-diffnet"] if given.get("shape_permutations") != 0 else []
+        given = {**given, "densities": True, "shape_test": True}
         job = Job(("shape-test",), ("chance-edges.tsv",) if given.get("y_randomise") else ())
-    steps.append("study-qc")
     repeats = [each for each, options in _REPEATS.items() if any(map(given.get, options))]
     roles = (*(repeat_role(name, each) for each in _REPEATS), "diffnet-report")
     files = [*(f"{each}.json" for each in repeats), *(["*stability.tsv"] if "stability" in repeats else [])]

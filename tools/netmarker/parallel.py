@@ -19,6 +19,9 @@ from netmarker.settings import OPTIONS
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 State = TypeVar("State")
+Shard = tuple[int, int]
+"""Part K of N."""
+ALL_SHARDS = (1, 1)
 Advance = Callable[[int], None]
 Progress = Callable[[str, int | None], AbstractContextManager[Advance]]
 """Given a label and the number of tasks, if known, opens a display; its value counts finished tasks."""
@@ -40,6 +43,15 @@ class Store(Protocol):
 def stream(seed: int, purpose: str, index: int = 0) -> np.random.Generator:
     """The random stream of one draw, the same on whichever thread or shard makes it."""
     return np.random.default_rng([seed, zlib.crc32(purpose.encode()), index])
+
+
+def share_of(count: int, shard: Shard) -> range:
+    """One shard's tasks. The shards' shares, one after the other, are all the tasks in order.
+
+    >>> [list(share_of(5, (part, 3))) for part in (1, 2, 3)]
+    [[0], [1, 2], [3, 4]]
+    """
+    return range((shard[0] - 1) * count // shard[1], shard[0] * count // shard[1])
 
 
 @cache

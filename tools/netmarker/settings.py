@@ -489,6 +489,7 @@ _OTHERS = {
         "test_pvalues": _file("Such a table from an independent cohort.", made_as="test-de.tsv de.tsv"),
         "p_column": Option(None, "The column of p-values, if unusual. With no header, its number.", COLUMN),
         "contrasts": _file("The sheet of contrasts: delimited text or xlsx.", required=True),
+        "cohorts": _file("The sheet of cohorts: delimited text or xlsx.", required=True),
         "results": Option(
             (),
             "A folder of results, from one step or a whole analysis. Repeatable.",
@@ -540,6 +541,7 @@ _OTHERS = {
             click.Path(file_okay=False, path_type=Path),
         ),
         "threads": Option(None, "The most threads to use, memory allowing. Default: all cores.", COUNT),
+        "check": Option(False, "Only look for faults in the files and the options. Nothing is written."),
         "force": Option(False, "Replace files in --out that this command did not write."),
         "quiet": Option(False, "Print nothing but errors."),
     },

@@ -2,16 +2,16 @@
 process ACTIVITY_SCORE_REWIRING {
     tag "${meta.id}"
     label 'process_single'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options] }
 
     input:
-    tuple val(meta),
-        path(edges, stageAs: 'input/edges/*'),
-        path(diffnet, stageAs: 'input/diffnet/*'),
-        path(pvalues, stageAs: 'input/pvalues/*'),
-        path(test_pvalues, stageAs: 'input/test_pvalues/*'),
-        path(rewiring, stageAs: 'input/rewiring/*'),
-        val(options)
+    tuple val(meta), path(edges, stageAs: 'input/edges/*'), path(diffnet, stageAs: 'input/diffnet/*'), path(pvalues, stageAs: 'input/pvalues/*'), path(test_pvalues, stageAs: 'input/test_pvalues/*'), path(rewiring, stageAs: 'input/rewiring/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/ranking.tsv"), emit: ranking
@@ -19,7 +19,7 @@ process ACTIVITY_SCORE_REWIRING {
     tuple val(meta), path("${prefix}/replication.tsv"), emit: replication, optional: true
     tuple val(meta), path("${prefix}/activity-score.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -27,7 +27,9 @@ process ACTIVITY_SCORE_REWIRING {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def edges_arg = "--edges ${edges}"
     def diffnet_arg = diffnet ? "--diffnet ${diffnet}" : ''
+    def pvalues_arg = "--pvalues ${pvalues}"
     def test_pvalues_arg = test_pvalues ? "--test-pvalues ${test_pvalues}" : ''
     def rewiring_arg = rewiring ? "--rewiring ${rewiring}" : ''
     """
@@ -36,9 +38,9 @@ process ACTIVITY_SCORE_REWIRING {
     JSON
 
     activity-score \\
-        --edges ${edges} \\
+        ${edges_arg} \\
         ${diffnet_arg} \\
-        --pvalues ${pvalues} \\
+        ${pvalues_arg} \\
         ${test_pvalues_arg} \\
         ${rewiring_arg} \\
         --params params.json \\
@@ -48,20 +50,20 @@ process ACTIVITY_SCORE_REWIRING {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(activity-score --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{ranking.tsv,network.graphml,activity-score.json}'
+    def files = 'ranking.tsv network.graphml activity-score.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/${files}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(activity-score --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

@@ -10,9 +10,9 @@ tools:
     description: Biomarkers from differential molecular networks.
     licence:
     - MIT
+    doi: ''
 input:
-- - &id001
-    meta:
+- - meta:
       type: map
       description: A map whose id names the study.
   - edges:
@@ -35,30 +35,45 @@ input:
       description: Any other options of activity-score, as one line of JSON.
 output:
   ranking:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/ranking.tsv:
         type: file
         description: The features, the highest activity score first.
   network:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/network.graphml:
         type: file
         description: The differential network, for Cytoscape.
   replication:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/replication.tsv:
         type: file
         description: How many of each ranking's top replicated.
   record:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/activity-score.json:
         type: file
         description: The settings, the inputs' digests and the metrics.
   results:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/*:
         type: file
         description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
   versions:
   - versions.yml:
       type: file

@@ -2,12 +2,16 @@
 process COHORT_META {
     tag "${meta.id}"
     label 'process_single'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options] }
 
     input:
-    tuple val(meta),
-        path(results, stageAs: 'input/results/??/*'),
-        val(options)
+    tuple val(meta), path(results, stageAs: 'input/results/??/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/meta-features.tsv"), emit: meta_features
@@ -17,7 +21,7 @@ process COHORT_META {
     tuple val(meta), path("${prefix}/meta-sets.tsv"), emit: meta_sets
     tuple val(meta), path("${prefix}/cohort-meta.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -40,20 +44,20 @@ process COHORT_META {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(cohort-meta --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{meta-features.tsv,cohort-effects.tsv,meta-edges.tsv,meta-rewiring.tsv,meta-sets.tsv,cohort-meta.json}'
+    def files = 'meta-features.tsv cohort-effects.tsv meta-edges.tsv meta-rewiring.tsv meta-sets.tsv cohort-meta.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/${files}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(cohort-meta --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

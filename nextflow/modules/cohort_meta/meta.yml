@@ -10,9 +10,9 @@ tools:
     description: Biomarkers from differential molecular networks.
     licence:
     - MIT
+    doi: ''
 input:
-- - &id001
-    meta:
+- - meta:
       type: map
       description: A map whose id names the study.
   - results:
@@ -23,40 +23,59 @@ input:
       description: Any other options of cohort-meta, as one line of JSON.
 output:
   meta_features:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/meta-features.tsv:
         type: file
         description: Each feature's pooled effect, with its interval and heterogeneity.
   cohort_effects:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/cohort-effects.tsv:
         type: file
         description: Each cohort's effects and standard errors, as they were pooled.
   meta_edges:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/meta-edges.tsv:
         type: file
         description: The combined evidence for each edge.
   meta_rewiring:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/meta-rewiring.tsv:
         type: file
         description: The combined evidence that each feature is rewired.
   meta_sets:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/meta-sets.tsv:
         type: file
         description: The combined evidence that each set or regulator is rewired.
   record:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/cohort-meta.json:
         type: file
         description: The settings, the inputs' digests and the metrics.
   results:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/*:
         type: file
         description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
   versions:
   - versions.yml:
       type: file

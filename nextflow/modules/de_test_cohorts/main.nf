@@ -2,16 +2,16 @@
 process DE_TEST_COHORTS {
     tag "${meta.id}"
     label 'process_single'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options, test_matrix: test_matrix] }
 
     input:
-    tuple val(meta),
-        path(matrix, stageAs: 'input/matrix/*'),
-        path(samples, stageAs: 'input/samples/*'),
-        path(features, stageAs: 'input/features/*'),
-        path(test_matrix, stageAs: 'input/test_matrix/*'),
-        path(test_samples, stageAs: 'input/test_samples/*'),
-        val(options)
+    tuple val(meta), path(matrix, stageAs: 'input/matrix/*'), path(samples, stageAs: 'input/samples/*'), path(features, stageAs: 'input/features/*'), path(test_matrix, stageAs: 'input/test_matrix/*'), path(test_samples, stageAs: 'input/test_samples/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/de.tsv"), emit: de
@@ -19,7 +19,7 @@ process DE_TEST_COHORTS {
     tuple val(meta), path("${prefix}/test-de.tsv"), emit: test_de, optional: true
     tuple val(meta), path("${prefix}/de-test.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -27,6 +27,7 @@ process DE_TEST_COHORTS {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def matrix_arg = "--matrix ${matrix}"
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
     def test_matrix_arg = test_matrix ? "--test-matrix ${test_matrix}" : ''
@@ -37,7 +38,7 @@ process DE_TEST_COHORTS {
     JSON
 
     de-test \\
-        --matrix ${matrix} \\
+        ${matrix_arg} \\
         ${samples_arg} \\
         ${features_arg} \\
         ${test_matrix_arg} \\
@@ -49,20 +50,20 @@ process DE_TEST_COHORTS {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(de-test --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{de.tsv,selected.txt,de-test.json}'
+    def files = 'de.tsv selected.txt de-test.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/${files}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(de-test --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

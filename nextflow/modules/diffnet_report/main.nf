@@ -1,16 +1,17 @@
+// Written by `make generate`. Do not edit.
 process DIFFNET_REPORT {
     tag "${meta.id}"
     label 'process_single'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options] }
 
     input:
-    tuple val(meta),
-        path(results, stageAs: 'input/results/*'),
-        path(more_results, stageAs: 'input/more_results/*'),
-        path(matrix, stageAs: 'input/matrix/*'),
-        path(samples, stageAs: 'input/samples/*'),
-        path(annotations, stageAs: 'input/annotations/*'),
-        val(options)
+    tuple val(meta), path(results, stageAs: 'input/results/*'), path(more_results, stageAs: 'input/more_results/*'), path(matrix, stageAs: 'input/matrix/*'), path(samples, stageAs: 'input/samples/*'), path(annotations, stageAs: 'input/annotations/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/report.html"), emit: html
@@ -18,7 +19,7 @@ process DIFFNET_REPORT {
     tuple val(meta), path("${prefix}/results.xlsx"), emit: workbook
     tuple val(meta), path("${prefix}/diffnet-report.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -26,6 +27,7 @@ process DIFFNET_REPORT {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def results_arg = results ? '--results input/results' : ''
     def more_results_arg = more_results ? '--results input/more_results' : ''
     def matrix_arg = matrix ? "--matrix ${matrix}" : ''
     def samples_arg = samples ? "--samples ${samples}" : ''
@@ -36,7 +38,7 @@ process DIFFNET_REPORT {
     JSON
 
     diffnet-report \\
-        --results input/results \\
+        ${results_arg} \\
         ${more_results_arg} \\
         ${matrix_arg} \\
         ${samples_arg} \\
@@ -48,19 +50,20 @@ process DIFFNET_REPORT {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(diffnet-report --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = 'report.html report.pdf results.xlsx diffnet-report.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{report.html,report.pdf,results.xlsx,diffnet-report.json}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(diffnet-report --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

@@ -2,21 +2,23 @@
 process GLASSO_FIT {
     tag "${meta.id}"
     label 'process_medium'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options] }
 
     input:
-    tuple val(meta),
-        path(matrix, stageAs: 'input/matrix/*'),
-        path(samples, stageAs: 'input/samples/*'),
-        path(features, stageAs: 'input/features/*'),
-        val(options)
+    tuple val(meta), path(matrix, stageAs: 'input/matrix/*'), path(samples, stageAs: 'input/samples/*'), path(features, stageAs: 'input/features/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/networks.tsv"), emit: networks
     tuple val(meta), path("${prefix}/lambda-cv.tsv"), emit: lambda_cv
     tuple val(meta), path("${prefix}/glasso-fit.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -24,6 +26,7 @@ process GLASSO_FIT {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def matrix_arg = "--matrix ${matrix}"
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
     """
@@ -32,7 +35,7 @@ process GLASSO_FIT {
     JSON
 
     glasso-fit \\
-        --matrix ${matrix} \\
+        ${matrix_arg} \\
         ${samples_arg} \\
         ${features_arg} \\
         --params params.json \\
@@ -42,20 +45,20 @@ process GLASSO_FIT {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(glasso-fit --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{networks.tsv,lambda-cv.tsv,glasso-fit.json}'
+    def files = 'networks.tsv lambda-cv.tsv glasso-fit.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/${files}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(glasso-fit --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

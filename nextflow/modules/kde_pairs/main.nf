@@ -2,17 +2,16 @@
 process KDE_PAIRS {
     tag "${meta.id}"
     label 'process_medium'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options, test_matrix: test_matrix] }
 
     input:
-    tuple val(meta),
-        path(matrix, stageAs: 'input/matrix/*'),
-        path(samples, stageAs: 'input/samples/*'),
-        path(features, stageAs: 'input/features/*'),
-        path(test_matrix, stageAs: 'input/test_matrix/*'),
-        path(test_samples, stageAs: 'input/test_samples/*'),
-        path(pairs, stageAs: 'input/pairs/*'),
-        val(options)
+    tuple val(meta), path(matrix, stageAs: 'input/matrix/*'), path(samples, stageAs: 'input/samples/*'), path(features, stageAs: 'input/features/*'), path(test_matrix, stageAs: 'input/test_matrix/*'), path(test_samples, stageAs: 'input/test_samples/*'), path(pairs, stageAs: 'input/pairs/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/densities.npz"), emit: densities
@@ -21,7 +20,7 @@ process KDE_PAIRS {
     tuple val(meta), path("${prefix}/test-pair-features.tsv"), emit: test_pair_features, optional: true
     tuple val(meta), path("${prefix}/kde-pairs.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -29,6 +28,7 @@ process KDE_PAIRS {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def matrix_arg = "--matrix ${matrix}"
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
     def test_matrix_arg = test_matrix ? "--test-matrix ${test_matrix}" : ''
@@ -40,7 +40,7 @@ process KDE_PAIRS {
     JSON
 
     kde-pairs \\
-        --matrix ${matrix} \\
+        ${matrix_arg} \\
         ${samples_arg} \\
         ${features_arg} \\
         ${test_matrix_arg} \\
@@ -53,20 +53,20 @@ process KDE_PAIRS {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(kde-pairs --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{densities.npz,pairs.tsv,kde-pairs.json}'
+    def files = 'densities.npz pairs.tsv kde-pairs.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/${files}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(kde-pairs --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

@@ -10,9 +10,9 @@ tools:
     description: Biomarkers from differential molecular networks.
     licence:
     - MIT
+    doi: ''
 input:
-- - &id001
-    meta:
+- - meta:
       type: map
       description: A map whose id names the study.
   - matrix:
@@ -50,65 +50,94 @@ input:
       description: Any other options of l1-classify, as one line of JSON.
 output:
   classifier:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/classifier.npz:
         type: file
         description: The model, for new samples.
   coefficients:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/coefficients.tsv:
         type: file
         description: The model's terms.
   predictions:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/predictions.tsv:
         type: file
         description: Each sample's probability and predicted group.
   formula:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/formula.txt:
         type: file
         description: The model as a formula to work out by hand.
   panel_sizes:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/panel-sizes.tsv:
         type: file
         description: The AUC of panels of each size.
   comparison:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/classifier-comparison.tsv:
         type: file
         description: Each ranking's AUC.
   pair_edges:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/pair-edges.tsv:
         type: file
         description: The selected pairs, with weights and q-values.
   hubs:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/hubs.tsv:
         type: file
         description: The features with most edges.
   network:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/pair-network.graphml:
         type: file
         description: The network of pairs, for Cytoscape.
   shard:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/shard-*.npz:
         type: file
         description: One part of the work.
   record:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/l1-classify.json:
         type: file
         description: The settings, the inputs' digests and the metrics.
   results:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/*:
         type: file
         description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
   versions:
   - versions.yml:
       type: file

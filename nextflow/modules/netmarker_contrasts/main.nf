@@ -1,7 +1,14 @@
+// Written by `make generate`. Do not edit.
 process NETMARKER_CONTRASTS {
     tag "${meta.id}"
     label 'process_single'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta] }
 
     input:
     tuple val(meta), path(contrasts, stageAs: 'input/contrasts/*')
@@ -9,7 +16,7 @@ process NETMARKER_CONTRASTS {
     output:
     tuple val(meta), path("${prefix}/contrasts.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -17,28 +24,17 @@ process NETMARKER_CONTRASTS {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def contrasts_arg = "--contrasts ${contrasts}"
     """
     netmarker contrasts \\
-        --contrasts ${contrasts} \\
+        ${contrasts_arg} \\
         --threads ${task.cpus} \\
         --out '${prefix}' \\
         ${args}
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(netmarker contrasts --version | cut -d ' ' -f 2)
-    VERSIONS
-    """
-
-    stub:
-    prefix = task.ext.prefix ?: "${meta.id}"
-    """
-    mkdir -p '${prefix}'
-    echo '{"contrasts": [{"id": "stub", "options": {}}]}' > '${prefix}/contrasts.json'
-
-    cat > versions.yml <<VERSIONS
-    "${task.process}":
-        netmarker: \$(netmarker contrasts --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

@@ -1,29 +1,44 @@
+# Written by `make generate`. Do not edit.
 name: netmarker_contrasts
-description: Read and check a sheet of contrasts.
-keywords: [differential network, biomarker, omics]
+description: Check a sheet of contrasts, and write the options of each to contrasts.json, for a workflow engine.
+keywords:
+- differential network
+- biomarker
+- omics
 tools:
-  - netmarker:
-      description: Biomarkers from differential molecular networks.
-      licence: [MIT]
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
+    doi: ''
 input:
+- - meta:
+      type: map
+      description: A map whose id names the study.
+  - contrasts:
+      type: file
+      description: 'The sheet of contrasts: delimited text or xlsx.'
+output:
+  record:
   - - meta:
         type: map
         description: A map whose id names the study.
-    - contrasts:
+    - ${prefix}/contrasts.json:
         type: file
-        description: A sheet with the columns id, variable, reference, target and, if needed, blocking.
-output:
-  record:
-    - - meta: &meta {type: map, description: The meta map of the input.}
-      - ${prefix}/contrasts.json:
-          type: file
-          description: The contrasts, each with its id and its options.
+        description: The settings, the inputs' digests and the metrics.
   results:
-    - - meta: *meta
-      - ${prefix}/*:
-          type: file
-          description: Every file that the task wrote.
-  versions:
-    - versions.yml:
+  - - meta:
+        type: map
+        description: A map whose id names the study.
+    - ${prefix}/*:
         type: file
-        description: The version of netmarker.
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.

@@ -1,16 +1,17 @@
+// Written by `make generate`. Do not edit.
 process OMICS_PREP {
     tag "${meta.id}"
     label 'process_single'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options, test_matrix: test_matrix] }
 
     input:
-    tuple val(meta),
-        path(matrix, stageAs: 'input/matrix?/*', arity: '1..*'),
-        path(samples, stageAs: 'input/samples/*'),
-        path(features, stageAs: 'input/features/*'),
-        path(test_matrix, stageAs: 'input/test_matrix?/*', arity: '0..*'),
-        path(test_samples, stageAs: 'input/test_samples/*'),
-        val(options)
+    tuple val(meta), path(matrix, stageAs: 'input/matrix/??/*'), path(samples, stageAs: 'input/samples/*'), path(features, stageAs: 'input/features/*'), path(test_matrix, stageAs: 'input/test_matrix/??/*'), path(test_samples, stageAs: 'input/test_samples/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/matrix.tsv"), emit: matrix
@@ -21,7 +22,7 @@ process OMICS_PREP {
     tuple val(meta), path("${prefix}/test-samples.tsv"), emit: test_samples, optional: true
     tuple val(meta), path("${prefix}/omics-prep.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -29,10 +30,10 @@ process OMICS_PREP {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
-    def matrix_arg = matrix.collect { layer -> "--matrix ${layer}" }.join(' ')
+    def matrix_arg = [matrix].flatten().collect { path -> "--matrix ${path}" }.join(' ')
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
-    def test_matrix_arg = test_matrix.collect { layer -> "--test-matrix ${layer}" }.join(' ')
+    def test_matrix_arg = [test_matrix].flatten().collect { path -> "--test-matrix ${path}" }.join(' ')
     def test_samples_arg = test_samples ? "--test-samples ${test_samples}" : ''
     """
     cat > params.json <<'JSON'
@@ -52,19 +53,20 @@ process OMICS_PREP {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(omics-prep --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
+    def files = 'matrix.tsv samples.tsv features.tsv dropped.tsv omics-prep.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/{matrix.tsv,samples.tsv,features.tsv,dropped.tsv,test-matrix.tsv,test-samples.tsv,omics-prep.json}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(omics-prep --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

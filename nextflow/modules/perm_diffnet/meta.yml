@@ -10,9 +10,9 @@ tools:
     description: Biomarkers from differential molecular networks.
     licence:
     - MIT
+    doi: ''
 input:
-- - &id001
-    meta:
+- - meta:
       type: map
       description: A map whose id names the study.
   - matrix:
@@ -38,30 +38,45 @@ input:
       description: Any other options of perm-diffnet, as one line of JSON.
 output:
   edges:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/edges.tsv:
         type: file
         description: The edges, with their differences, p-values and q-values.
   rewiring:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/rewiring.tsv:
         type: file
         description: How far each feature's edges changed, with its p-value and q-value.
   shard:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/shard-*.npz:
         type: file
         description: One part of the work.
   record:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/perm-diffnet.json:
         type: file
         description: The settings, the inputs' digests and the metrics.
   results:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/*:
         type: file
         description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
   versions:
   - versions.yml:
       type: file

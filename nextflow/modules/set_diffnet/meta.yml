@@ -10,9 +10,9 @@ tools:
     description: Biomarkers from differential molecular networks.
     licence:
     - MIT
+    doi: ''
 input:
-- - &id001
-    meta:
+- - meta:
       type: map
       description: A map whose id names the study.
   - matrix:
@@ -50,35 +50,52 @@ input:
       description: Any other options of set-diffnet, as one line of JSON.
 output:
   sets:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/sets.tsv:
         type: file
         description: Each set's rewiring and shift, and the features that lead them.
   set_edges:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/set-edges.tsv:
         type: file
         description: The networks of the first sets.
   set_replication:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/set-replication.tsv:
         type: file
         description: The rewired sets, tested again in the test cohort.
   shard:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/shard-*.npz:
         type: file
         description: One part of the work.
   record:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/set-diffnet.json:
         type: file
         description: The settings, the inputs' digests and the metrics.
   results:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/*:
         type: file
         description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
   versions:
   - versions.yml:
       type: file

@@ -2,14 +2,16 @@
 process STUDY_QC {
     tag "${meta.id}"
     label 'process_single'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options] }
 
     input:
-    tuple val(meta),
-        path(matrix, stageAs: 'input/matrix/*'),
-        path(samples, stageAs: 'input/samples/*'),
-        path(features, stageAs: 'input/features/*'),
-        val(options)
+    tuple val(meta), path(matrix, stageAs: 'input/matrix/*'), path(samples, stageAs: 'input/samples/*'), path(features, stageAs: 'input/features/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/sample-qc.tsv"), emit: sample_qc
@@ -17,7 +19,7 @@ process STUDY_QC {
     tuple val(meta), path("${prefix}/confounding.tsv"), emit: confounding
     tuple val(meta), path("${prefix}/study-qc.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -25,6 +27,7 @@ process STUDY_QC {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def matrix_arg = "--matrix ${matrix}"
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
     """
@@ -33,7 +36,7 @@ process STUDY_QC {
     JSON
 
     study-qc \\
-        --matrix ${matrix} \\
+        ${matrix_arg} \\
         ${samples_arg} \\
         ${features_arg} \\
         --params params.json \\
@@ -43,20 +46,20 @@ process STUDY_QC {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(study-qc --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{sample-qc.tsv,feature-qc.tsv,confounding.tsv,study-qc.json}'
+    def files = 'sample-qc.tsv feature-qc.tsv confounding.tsv study-qc.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/${files}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(study-qc --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

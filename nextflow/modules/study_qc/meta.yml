@@ -10,9 +10,9 @@ tools:
     description: Biomarkers from differential molecular networks.
     licence:
     - MIT
+    doi: ''
 input:
-- - &id001
-    meta:
+- - meta:
       type: map
       description: A map whose id names the study.
   - matrix:
@@ -29,30 +29,45 @@ input:
       description: Any other options of study-qc, as one line of JSON.
 output:
   sample_qc:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/sample-qc.tsv:
         type: file
         description: Each sample's depth, gaps, principal components and any flag.
   feature_qc:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/feature-qc.tsv:
         type: file
         description: Each feature's level, spread and gaps.
   confounding:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/confounding.tsv:
         type: file
         description: How far each column of the sheet follows the outcome.
   record:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/study-qc.json:
         type: file
         description: The settings, the inputs' digests and the metrics.
   results:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/*:
         type: file
         description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
   versions:
   - versions.yml:
       type: file

@@ -2,18 +2,16 @@
 process SURVIVAL_EVAL {
     tag "${meta.id}"
     label 'process_medium'
-    container 'netmarker:0.1.0'
+
+    conda "${moduleDir}/environment.yml"
+    container 'docker.io/library/netmarker:0.1.0'
+    // The image's own user may not write in the task's folder. Rootless podman maps 0 to the folder's owner.
+    containerOptions { [docker: '--user $(id -u):$(id -g)', podman: '--user 0'][workflow.containerEngine] }
+    // With these a configuration can size the task, even under parsers that hide inputs from it.
+    ext inputs: { [meta: meta, options: options, test_matrix: test_matrix] }
 
     input:
-    tuple val(meta),
-        path(matrix, stageAs: 'input/matrix/*'),
-        path(samples, stageAs: 'input/samples/*'),
-        path(features, stageAs: 'input/features/*'),
-        path(test_matrix, stageAs: 'input/test_matrix/*'),
-        path(test_samples, stageAs: 'input/test_samples/*'),
-        path(ranking, stageAs: 'input/ranking/*'),
-        path(model, stageAs: 'input/model/*'),
-        val(options)
+    tuple val(meta), path(matrix, stageAs: 'input/matrix/*'), path(samples, stageAs: 'input/samples/*'), path(features, stageAs: 'input/features/*'), path(test_matrix, stageAs: 'input/test_matrix/*'), path(test_samples, stageAs: 'input/test_samples/*'), path(ranking, stageAs: 'input/ranking/*'), path(model, stageAs: 'input/model/*'), val(options)
 
     output:
     tuple val(meta), path("${prefix}/cox-model.npz"), emit: model, optional: true
@@ -25,7 +23,7 @@ process SURVIVAL_EVAL {
     tuple val(meta), path("${prefix}/survival-comparison.tsv"), emit: comparison, optional: true
     tuple val(meta), path("${prefix}/survival-eval.json"), emit: record
     tuple val(meta), path("${prefix}/*"), emit: results
-    path 'versions.yml', emit: versions
+    path "versions.yml", emit: versions, topic: versions
 
     when:
     task.ext.when == null || task.ext.when
@@ -33,6 +31,7 @@ process SURVIVAL_EVAL {
     script:
     prefix = task.ext.prefix ?: "${meta.id}"
     def args = task.ext.args ?: ''
+    def matrix_arg = "--matrix ${matrix}"
     def samples_arg = samples ? "--samples ${samples}" : ''
     def features_arg = features ? "--features ${features}" : ''
     def test_matrix_arg = test_matrix ? "--test-matrix ${test_matrix}" : ''
@@ -45,7 +44,7 @@ process SURVIVAL_EVAL {
     JSON
 
     survival-eval \\
-        --matrix ${matrix} \\
+        ${matrix_arg} \\
         ${samples_arg} \\
         ${features_arg} \\
         ${test_matrix_arg} \\
@@ -59,20 +58,20 @@ process SURVIVAL_EVAL {
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(survival-eval --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = '{cox-model.npz,cox.tsv,risk.tsv,absolute-risk.tsv,cox-formula.txt,panel-sizes.tsv,survival-eval.json}'
+    def files = 'cox-model.npz cox.tsv risk.tsv absolute-risk.tsv cox-formula.txt panel-sizes.tsv survival-eval.json'
     """
     mkdir -p '${prefix}'
-    touch '${prefix}'/${files}
+    for name in ${files}; do echo '{}' > '${prefix}'/\$name; done
 
     cat > versions.yml <<VERSIONS
     "${task.process}":
-        netmarker: \$(survival-eval --version | cut -d ' ' -f 2)
+        netmarker: \$(netmarker --version | cut -d ' ' -f 2)
     VERSIONS
     """
 }

@@ -10,9 +10,9 @@ tools:
     description: Biomarkers from differential molecular networks.
     licence:
     - MIT
+    doi: ''
 input:
-- - &id001
-    meta:
+- - meta:
       type: map
       description: A map whose id names the study.
   - matrix:
@@ -41,50 +41,73 @@ input:
       description: Any other options of survival-eval, as one line of JSON.
 output:
   model:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/cox-model.npz:
         type: file
         description: The model, for new patients.
   coefficients:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/cox.tsv:
         type: file
         description: The model's terms and hazard ratios.
   risk:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/risk.tsv:
         type: file
         description: Each patient's risk score and risk group.
   absolute_risk:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/absolute-risk.tsv:
         type: file
         description: Each patient's risk of an event by the horizon.
   cox_formula:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/cox-formula.txt:
         type: file
         description: The model as a formula to work out by hand.
   panel_sizes:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/panel-sizes.tsv:
         type: file
         description: The concordance of panels of each size.
   comparison:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/survival-comparison.tsv:
         type: file
         description: Each ranking's concordance.
   record:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/survival-eval.json:
         type: file
         description: The settings, the inputs' digests and the metrics.
   results:
-  - - *id001
+  - - meta:
+        type: map
+        description: A map whose id names the study.
     - ${prefix}/*:
         type: file
         description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
   versions:
   - versions.yml:
       type: file

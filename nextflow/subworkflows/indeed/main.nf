@@ -1,6 +1,7 @@
 include { ACTIVITY_SCORE_REWIRING as ACTIVITY_SCORE  } from '../../modules/activity_score_rewiring'
 include { DE_TEST                                    } from '../../modules/de_test'
-include { GLASSO_FIT                                 } from '../../modules/glasso_fit'
+include { GLASSO_FIT_SHARDS as GLASSO_FIT            } from '../../modules/glasso_fit_shards'
+include { GLASSO_FIT_SHARDS as GLASSO_FIT_SHARD      } from '../../modules/glasso_fit_shards'
 include { L1_CLASSIFY                                } from '../../modules/l1_classify'
 include { PERM_DIFFNET_COHORTS as PERM_DIFFNET       } from '../../modules/perm_diffnet_cohorts'
 include { PERM_DIFFNET_COHORTS as PERM_DIFFNET_SHARD } from '../../modules/perm_diffnet_cohorts'
@@ -12,7 +13,7 @@ workflow INDEED {
     take:
     ch_studies      // [meta, files, options], as meta.yml describes them
     ch_test_pvalues // [meta, de.tsv of the test cohort], for those studies that have one
-    shards          // how many tasks share the permutations
+    shards          // how many tasks share each long step
 
     main:
     def study = ['matrix', 'samples', 'features']
@@ -36,11 +37,12 @@ workflow INDEED {
             plain: true
         }
 
-    GLASSO_FIT(
-        ch_networks.sparse.map { meta, files, options ->
-            [meta] + filesOf(files, study) + [optionsFor(['indeed', 'glasso-fit'], options)]
-        }
-    )
+    // Two groups have at least ten folds between them in which to choose the penalty.
+    ch_fits = ch_networks.sparse.map { meta, files, options ->
+        [meta, filesOf(files, study), optionsFor(['indeed', 'glasso-fit'], options), shardNames(shards, options.lambda ? 0 : 10)]
+    }
+    GLASSO_FIT_SHARD(eachShard(ch_fits))
+    GLASSO_FIT(joined(ch_fits, GLASSO_FIT_SHARD.out.shard))
 
     ch_tests = ch_networks.sparse
         .join(GLASSO_FIT.out.record)

@@ -24,7 +24,7 @@ from netmarker.errors import InputError
 from netmarker.jdinac.pairs import listed_pairs, mean_log_ratios, name_pairs
 from netmarker.settings import OPTIONS, Kernel, Layout
 from netmarker.steps.call import Call
-from netmarker.steps.kde_pairs import pair_densities
+from netmarker.steps.kde_pairs import PairStep
 from netmarker.steps.models.saved import model_in
 from netmarker.storage.archive import read_archive
 from netmarker.storage.record import InMemory
@@ -175,7 +175,7 @@ class PairDensities(TransformerMixin, _Estimator, _parameters("kde-pairs")):  # 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Any:
         call, self._ids = self._call(X, y, groups)
         data = call.inputs.for_model(Groups, None)
-        densities, _ = pair_densities(data, call.settings(Kernel), call["pairs"], False, call.workers)
+        densities = PairStep(data, call.settings(Kernel), call["pairs"], False, call.workers).estimate()
         self._densities, self._groups, self._intake = densities, data.groups, data.cohorts.intake
         features = len(data.cohorts.train.features)
         self._pairs = densities.kept_pairs() if call["pairs"] else listed_pairs(densities, features)

@@ -32,7 +32,7 @@ class Picks:
 
 
 class Chain(ABC):
-    """``provenance`` has every setting of every step. ``files`` are those that belong to no single step."""
+    """``provenance`` has every setting of every step."""
 
     record: ClassVar[type[ChainRecord]]
     outcome: type[Outcome]
@@ -40,7 +40,6 @@ class Chain(ABC):
 
     def __init__(self, call: Call) -> None:
         self.call = call
-        self.files: dict[str, Content] = {}
 
     @property
     def identity(self) -> Provenance:
@@ -50,6 +49,14 @@ class Chain(ABC):
     @abstractmethod
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
         """The results that lead to the model, and the model's. A ``repeat`` need only be scored."""
+
+    @abstractmethod
+    def completed(self, data: ModelData, finished: list[Result], workers: Workers) -> list[Result]:
+        """Steps that were run one by one, with what only the chain adds to them."""
+
+    @abstractmethod
+    def check(self, data: ModelData) -> None:
+        """Refuse what a later step would refuse."""
 
     @abstractmethod
     def picks(self, results: Sequence[Result]) -> Picks: ...

@@ -43,8 +43,8 @@ from netmarker.steps.repeats import ChainRecord, Scores
 from netmarker.steps.result import Result
 from netmarker.steps.rewire_scan import label_permutations, recorded_settings, scanned
 from netmarker.steps.set_diffnet import SetStep, first_sets
+from netmarker.steps.set_diffnet.matching import choose_sets
 from netmarker.storage.record import InMemory, Provenance
-from netmarker.storage.tables import tsv
 from netmarker.study.design import contrast
 from netmarker.study.study import Study
 from netmarker.validation.outcomes import outcome_kind
@@ -103,7 +103,7 @@ def discover(
     """
     settings, known = settings.for_design(design), known or Background()
     permutation, provenance = settings.permutation, known.provenance
-    expression = screen_features(study, design, settings.expression, provenance, workers)
+    expression = screen_features(study, design, settings.expression, known.with_test, workers)
     if design.time:
         study = study.take_features(study.features.index.isin(expression.selected))
     groups, statistic = contrast(study, design), ASSOCIATIONS[permutation.association]
@@ -117,7 +117,11 @@ def discover(
     rewiring = InMemory("rewiring.tsv", network.file("rewiring.tsv"))
     sources = Provenance().using(edges=network.file("edges.tsv"), pvalues=expression.file("de.tsv"))
     if (again := test_table) is not None:
-        sources, again = sources.using(test_pvalues=tsv(again)), again.set_index("feature")
+        expression.content["test-de.tsv"] = again
+        sources, again = (
+            sources.using(test_pvalues=expression.file("test-de.tsv")),
+            again.set_index("feature"),
+        )
     edges, sources = read_rewiring(rewiring, EdgeList.of(network)), sources.using(rewiring=rewiring)
     ranking = rank(edges, expression.table.set_index("feature"), again, settings.activity, sources)
     return Discovery(expression, fit, network, ranking)
@@ -160,6 +164,24 @@ class Indeed(Chain):
         results += self._scan(inputs, label_permutations(call), wide, known.circular)
         return results + ([self._sets.result([self._sets.test.tally()], known)] if self._sets else []), model
 
+    def check(self, data: ModelData) -> None:
+        data.outcome.penalty_folds(self.settings.validation)
+        if self.call["sets"] or self.call["regulators"]:
+            choose_sets(self.call, network_data(contrast(data.inputs.prepared.study, data.inputs.design)))
+
+    def completed(self, data: ModelData, finished: list[Result], workers: Workers) -> list[Result]:
+        if self.settings.repeats.resamples and not self.call["no_sets"]:
+            groups = contrast(data.inputs.prepared.study, data.inputs.design)
+            self._sets = SetStep(self.call, network_data(groups), plan_scan(groups, workers))
+        # de-test may have been run without the test cohort.
+        if data.has_test_outcomes and (again := self._test_table(data, workers)) is not None:
+            next(step for step in finished if isinstance(step, DeTestResult)).content["test-de.tsv"] = again
+        return finished
+
+    def _test_table(self, data: ModelData, workers: Workers) -> pd.DataFrame | None:
+        table = replicate(data, self.settings.expression, workers)
+        return table if isinstance(table, pd.DataFrame) else None
+
     def _to_model(
         self,
         data: ModelData,
@@ -168,9 +190,7 @@ class Indeed(Chain):
         workers: Workers,
         clinic: Clinic | None = None,
     ) -> tuple[list[Result], ModelResult]:
-        inputs, again = data.inputs, None
-        if known.cohorts and isinstance(table := replicate(data, settings.expression, workers), pd.DataFrame):
-            again = self.files["test-de.tsv"] = table
+        inputs, again = data.inputs, self._test_table(data, workers) if known.cohorts else None
         known = replace(known, chosen=inputs.has_chosen_features)
         found = discover(inputs.prepared.study, inputs.design, settings, workers, known, again)
         data = data.using(ranking=found.ranking.file("ranking.tsv"))

@@ -12,15 +12,16 @@ from netmarker.chains.running import run_chain
 from netmarker.jdinac.combined import combine
 from netmarker.jdinac.ensemble import fit_ensemble
 from netmarker.jdinac.network import least_weight
-from netmarker.jdinac.splits import LEAST_SUBJECTS
+from netmarker.jdinac.splits import LEAST_SUBJECTS, require_halves
 from netmarker.parallel import Workers
 from netmarker.settings import Clinic, Kernel, Repeats, Selection, Shape, Verdict
 from netmarker.steps.call import Call
 from netmarker.steps.ensemble import EnsembleResult, judge_ensemble
 from netmarker.steps.forecast import plan_pairs
 from netmarker.steps.inputs import ModelData
-from netmarker.steps.kde_pairs import pair_densities
+from netmarker.steps.kde_pairs import PairStep
 from netmarker.steps.models import ModelResult
+from netmarker.steps.perm_diffnet import PermDiffnetResult
 from netmarker.steps.repeats import ChainRecord, Scores
 from netmarker.steps.result import Content, Result
 from netmarker.steps.shapes import shape_test
@@ -44,23 +45,32 @@ class Jdinac(Chain):
         self.provenance = call.inputs.with_test.using(*settings, pairs=call["pairs"])
         self._weights = [f"edges_at_weight_{weight + 1}" for weight in range(self.kernel.splits)]
 
-    def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
-        groups, folds, writes = data.groups, self.repeats.cv, self.call["write_features"] and not repeat
-        if folds and not repeat:
+    def check(self, data: ModelData) -> None:
+        if folds := self.repeats.cv:
             least = math.ceil(LEAST_SUBJECTS * folds / (folds - 1))
-            groups.require(least, f"to halve it inside each fold of --cv {folds}")
-        densities, pairs = pair_densities(data, self.kernel, self.call["pairs"], bool(writes), workers)
+            data.groups.require(least, f"to halve it inside each fold of --cv {folds}")
+        require_halves(data.groups, replace(self.kernel, max_pairs=1))
+
+    def completed(self, data: ModelData, finished: list[Result], workers: Workers) -> list[Result]:
+        test = [] if self.call["shard"] else self._shape_test(data, workers)
+        return finished if isinstance(test, list) else [*finished[:-1], test, finished[-1]]
+
+    def _shape_test(self, data: ModelData, workers: Workers) -> PermDiffnetResult | list[str]:
+        cohorts = data if data.has_test_outcomes else None
+        return shape_test(
+            data.inputs, self.shape, replace(workers, announce=self.call.workers.announce), cohorts
+        )
+
+    def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
+        groups, writes = data.groups, self.call["write_features"] and not repeat
+        if not repeat:
+            self.check(data)
+        step = PairStep(data, self.kernel, self.call["pairs"], bool(writes), workers)
+        pairs = step.result(densities := step.estimate())
         workers = plan_pairs(groups, self.kernel, len(densities.splits[0].pairs), workers)
         ensemble = fit_ensemble(groups, densities, self.selection, workers)
         data = data.using(self.selection, self.shape, densities=pairs.file("densities.npz"))
-        cohorts = data if data.has_test_outcomes else None
-        test = (
-            []
-            if repeat
-            else shape_test(
-                data.inputs, self.shape, replace(workers, announce=self.call.workers.announce), cohorts
-            )
-        )
+        test = [] if repeat else self._shape_test(data, workers)
         earlier: list[Result] = [pairs] if isinstance(test, list) else [pairs, test]
         combined = combine(
             groups, data.outcome, data.cohorts, densities, ensemble, self.selection, self.verdict, workers

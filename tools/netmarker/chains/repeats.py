@@ -1,24 +1,25 @@
 """Repeats of a whole chain, from preparation on: inside folds, on shuffled outcomes and on subsamples."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Bools, Ints
 from netmarker.chains.chain import Chain, Picks
-from netmarker.chains.stability import Subsamples
+from netmarker.chains.stability import Counts, Subsamples
 from netmarker.errors import InputError, listing
 from netmarker.jobs import repeat_role
-from netmarker.parallel import Workers, stream
+from netmarker.parallel import ALL_SHARDS, Shard, Workers, share_of, stream
 from netmarker.settings import Repeats
 from netmarker.steps.inputs import Inputs, ModelData
 from netmarker.steps.models import ModelResult
 from netmarker.steps.models.metrics import Lead
 from netmarker.steps.repeats import CrossValidation, Randomisation, Scores, Stability, mean_scores
 from netmarker.steps.result import Result
-from netmarker.storage.record import Provenance
+from netmarker.storage.record import Provenance, as_json
 from netmarker.study import columns
 from netmarker.study.relabel import Relabelling
 from netmarker.study.study import RawStudy
@@ -30,6 +31,19 @@ from netmarker.validation.outcomes.base import Outcome
 @dataclass(frozen=True)
 class _Done:
     scores: list[Scores]
+
+
+@dataclass(frozen=True, eq=False)
+class Repeated:
+    """The scores of some folds and shuffles in order, and what some subsamples picked. Shards add up."""
+
+    folds: list[Scores] = field(default_factory=list)
+    shuffled: list[Scores] = field(default_factory=list)
+    counts: Counts | None = None
+
+    def __add__(self, other: "Repeated") -> "Repeated":
+        counts = self.counts + other.counts if self.counts and other.counts else other.counts
+        return Repeated(self.folds + other.folds, self.shuffled + other.shuffled, counts)
 
 
 def _used(inputs: Inputs, outcome: Outcome) -> RawStudy:
@@ -53,35 +67,51 @@ class Resampler:
         folds = len(self._held_out)
         self.runs = 1 + folds + settings.y_randomise * max(folds, 1) + settings.resamples / 4
 
-    def results(self, earlier: list[Result], model: ModelResult, provenance: Provenance) -> list[Result]:
-        """``provenance`` ties them to the model that they judge."""
-        chain, settings, metric = self._chain, self._settings, self._outcome.truth.metric
-        results: list[Result] = []
-        if settings.in_folds:
-            folds = self._in_folds(self._inputs, self._workers)
-            role = repeat_role(chain.record.executable, "cv")
-            results.append(
-                self._cross_validation(folds).recorded(provenance.noting(self._unscored), {}, role)
-            )
-        if settings.y_randomise:
-            real = mean_scores(folds) if settings.in_folds else chain.scores(model)
-            label = "Repeating the chain on shuffled outcomes"
-            null = self._each(self._shuffled, range(settings.y_randomise), label, self._workers)
+    def judge(self, steps: Sequence[Result]) -> None:
+        """Take the whole study's steps, which end in the model that the repeats judge."""
+        assert isinstance(steps[-1], ModelResult)
+        self._steps, self._model = list(steps), steps[-1]
+        self._model.cross_validated = True if self._settings.in_folds else None
+        self.provenance = self._chain.provenance.using({"folds": self._model.settings["folds"]})
+
+    @property
+    def of_shards(self) -> Provenance:
+        outputs = [step.outputs for step in self._steps if step.role != "shape-test"]
+        return self._chain.identity.using(results=as_json(outputs))
+
+    def run(self, shard: Shard = ALL_SHARDS) -> Repeated:
+        """Do one shard's share of the folds, of the shuffles and of the subsamples."""
+        folds = self._in_folds(self._inputs, self._workers, shard) if self._held_out else []
+        label, shuffles = (
+            "Repeating the chain on shuffled outcomes",
+            share_of(self._settings.y_randomise, shard),
+        )
+        shuffled = self._each(self._shuffled, shuffles, label, self._workers) if shuffles else []
+        if not self._subsamples:
+            return Repeated(folds, shuffled)
+        chain, whole, raw = self._chain, self._chain.picks(self._steps), _used(self._inputs, self._outcome)
+
+        def picks(samples: Bools) -> Picks:
+            inputs = replace(self._inputs, train=raw.take_samples(samples), test=None)
+            return chain.picks_again(inputs.for_model(chain.outcome, None), whole, self._inner)
+
+        return Repeated(folds, shuffled, self._subsamples.counts(whole, picks, self._workers, shard))
+
+    def results(self, done: Repeated) -> list[Result]:
+        chain, metric, provenance = self._chain, self._outcome.truth.metric, self.provenance
+        role, results = partial(repeat_role, chain.record.executable), list[Result]()
+        if done.folds:
+            result = self._cross_validation(done.folds)
+            results.append(result.recorded(provenance.noting(self._unscored), {}, role("cv")))
+        if null := done.shuffled:
+            real = mean_scores(done.folds) if done.folds else chain.scores(self._model)
             p_value = (sum(each[metric] >= real[metric] for each in null) + 1) / (len(null) + 1)
-            role, files = repeat_role(chain.record.executable, "y-randomise"), chain.chance_files(real, null)
-            results.append(Randomisation(metric, p_value, real, null).recorded(provenance, files, role))
-        if self._subsamples:
-            whole, raw = chain.picks([*earlier, model]), _used(self._inputs, self._outcome)
-
-            def picks(samples: Bools) -> Picks:
-                inputs = replace(self._inputs, train=raw.take_samples(samples), test=None)
-                return chain.picks_again(inputs.for_model(chain.outcome, None), whole, self._inner)
-
-            tables = self._subsamples.tables(whole, picks, self._workers)
-            result = Stability(metric, settings.resamples, self._subsamples.share)
-            results.append(
-                result.recorded(provenance, tables, repeat_role(chain.record.executable, "stability"))
-            )
+            shuffles, files = Randomisation(metric, p_value, real, null), chain.chance_files(real, null)
+            results.append(shuffles.recorded(provenance, files, role("y-randomise")))
+        if self._subsamples and done.counts:
+            tables = self._subsamples.tables(chain.picks(self._steps), done.counts)
+            stability = Stability(metric, self._settings.resamples, self._subsamples.share)
+            results.append(stability.recorded(provenance, tables, role("stability")))
         return results
 
     def _score(self, inputs: Inputs) -> Scores:
@@ -140,7 +170,7 @@ class Resampler:
             self._unscored = [f"Never left out {listing(others)}, whose samples all have the same outcome."]
         return scorable
 
-    def _in_folds(self, inputs: Inputs, outer: Workers) -> list[Scores]:
+    def _in_folds(self, inputs: Inputs, outer: Workers, shard: Shard = ALL_SHARDS) -> list[Scores]:
         outcome = self._chain.outcome.of(inputs.prepared.study, inputs.design)
         folds, raw = self._folds(outcome)[0], _used(inputs, outcome)
 
@@ -153,7 +183,8 @@ class Resampler:
                 where = f"With '{name}' left out" if self._settings.cv_by else f"In {name}"
                 raise InputError(f"{where}: {error.message}") from None
 
-        return self._each(run, self._held_out, "Cross-validating the whole chain", outer)
+        own = [list(self._held_out)[place] for place in share_of(len(self._held_out), shard)]
+        return self._each(run, own, "Cross-validating the whole chain", outer)
 
     def _cross_validation(self, scores: list[Scores]) -> CrossValidation:
         """Its interval is that of pairs within folds, at twice the variance, as two folds meet twice."""

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from netmarker.chains.chain import Chain
 from netmarker.chains.checkpoints import Checkpoints
+from netmarker.chains.finished import finished_steps
 from netmarker.chains.naming import named
-from netmarker.chains.repeats import Resampler
+from netmarker.chains.repeats import Repeated, Resampler
 from netmarker.errors import FolderError, InputError
 from netmarker.parallel import Workers
 from netmarker.report.names import name_features
@@ -14,8 +15,9 @@ from netmarker.settings import Repeats
 from netmarker.steps.call import Call
 from netmarker.steps.contrasts import contrasts_result
 from netmarker.steps.diffnet_report import Reporter
-from netmarker.steps.result import Result
+from netmarker.steps.result import Result, ShardResult, StudySize
 from netmarker.steps.study_qc import inspect
+from netmarker.storage.shards import read_shards
 from netmarker.storage.studies import dropped_table
 
 
@@ -43,13 +45,21 @@ def run_chain(kind: type[Chain], call: Call) -> None:
                 raise InputError(f"Contrast '{each['id']}': {error.message}") from None
             # The command line has written its results, and need not hold them.
             call.parts |= {} if call.prints_summary else {each["id"]: part}
-    call.deliver(sheet)
+    if not call["check"]:
+        call.deliver(sheet)
 
 
 def _run(chain: Chain) -> None:
     call = chain.call
     # The reporter checks the labels now, before the long work.
     reporter = Reporter.of_study(call)
+    if call["check"]:
+        _check(chain)
+        return
+    if shard := call["shard"]:
+        _, resampler = _through_steps(chain, call.workers)
+        call.deliver(ShardResult.of(call.command.name, resampler.of_shards, shard, resampler.run(shard)))
+        return
     if not call["out"]:
         call.deliver(*_analyse(chain, call.workers, reporter.labels))
         return
@@ -70,17 +80,42 @@ def _run(chain: Chain) -> None:
     store.clear()
 
 
-def _analyse(chain: Chain, workers: Workers, labels: dict[str, str]) -> list[Result]:
+def _check(chain: Chain) -> None:
+    call = chain.call
+    data = call.inputs.for_model(chain.outcome, call["test_scale"])
+    Resampler(chain, data, call.settings(Repeats), call.workers)
+    chain.check(data)
+    if call.prints_summary and not call["quiet"]:
+        notes = [f"Note: {note}" for note in data.provenance.notes]
+        size = f"{StudySize.of(data.outcome.cohort).sentence} Features: {len(data.cohorts.train.features):,}."
+        print(*notes, size, "No fault was found in the files or the options.", sep="\n", file=sys.stderr)
+
+
+def _through_steps(chain: Chain, workers: Workers) -> tuple[list[Result], Resampler]:
     """Whatever can be found wrong with the input is found before the long work."""
-    inputs, repeats = chain.call.inputs, chain.call.settings(Repeats)
-    data = inputs.for_model(chain.outcome, chain.call["test_scale"])
+    call, repeats = chain.call, chain.call.settings(Repeats)
+    data = call.inputs.for_model(chain.outcome, call["test_scale"])
     resampler = Resampler(chain, data, repeats, workers)
-    earlier, model = chain.steps(data, workers.repeating(resampler.runs), repeat=False)
-    model.cross_validated = True if repeats.in_folds else None
-    provenance = chain.provenance.using({"folds": model.settings["folds"]})
-    steps = [inspect(inputs), *earlier, model, *resampler.results(earlier, model, provenance)]
+    if call["results"]:
+        steps = chain.completed(data, finished_steps(chain), workers)
+    else:
+        earlier, model = chain.steps(data, workers.repeating(resampler.runs), repeat=False)
+        steps = [inspect(call.inputs), *earlier, model]
+    resampler.judge(steps)
+    return steps, resampler
+
+
+def _analyse(chain: Chain, workers: Workers, labels: dict[str, str]) -> list[Result]:
+    call, (steps, resampler) = chain.call, _through_steps(chain, workers)
+    if call["merge"]:
+        parts = read_shards(call["merge"], call.command.name, resampler.of_shards, Repeated)
+        steps += resampler.results(sum(parts, Repeated()))
+    else:
+        steps += resampler.results(resampler.run())
     if labels:
-        steps = named(steps, name_features(inputs.prepared.study.feature_ids, labels).full)
+        steps = named(steps, name_features(call.inputs.prepared.study.feature_ids, labels).full)
     record = chain.record({f"{step.executable}.json": step.digest for step in steps})
-    files = {"dropped.tsv": dropped_table(inputs.prepared), **chain.files}
-    return [*steps, record.recorded(provenance, files)]
+    return [
+        *steps,
+        record.recorded(resampler.provenance, {"dropped.tsv": dropped_table(call.inputs.prepared)}),
+    ]

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from netmarker.arrays import Bools, Ints
 from netmarker.chains.chain import Picks
 from netmarker.errors import InputError
-from netmarker.parallel import Workers, stream
+from netmarker.parallel import Shard, Workers, share_of, stream
 from netmarker.settings import Repeats
 from netmarker.study.folds import assign_folds
 from netmarker.validation.outcomes.base import Outcome
@@ -26,7 +26,7 @@ _QUANTILES = {"rank_median": 0.5, "rank_low": 0.05, "rank_high": 0.95}
 
 
 @dataclass(frozen=True, eq=False)
-class _Counts:
+class Counts:
     """``ranks`` is a histogram for each feature, so that memory does not grow with the subsamples."""
 
     ranks: NDArray[np.int32]
@@ -34,8 +34,8 @@ class _Counts:
     edges: Ints
     sets: Ints
 
-    def __add__(self, other: "_Counts") -> "_Counts":
-        return _Counts(*map(operator.add, vars(self).values(), vars(other).values()))
+    def __add__(self, other: "Counts") -> "Counts":
+        return Counts(*map(operator.add, vars(self).values(), vars(other).values()))
 
 
 class Subsamples:
@@ -52,25 +52,20 @@ class Subsamples:
         rng = stream(self._settings.seed, "subsamples", draw)
         return np.asarray(assign_folds(outcome.strata, outcome.cohort.subjects, self._folds, rng) != fold)
 
-    def tables(
-        self, whole: Picks, picks: Callable[[Bools], Picks], workers: Workers
-    ) -> dict[str, pd.DataFrame]:
-        """The whole study's candidates, each with the share of subsamples that have it too."""
-        ids, total = whole.ranks.index, self._settings.resamples
-        # Every rank has a bin of its own up to some 700 features. Past that, the later bins grow wider.
-        tops = np.unique(np.geomspace(1, len(ids), max(_RANK_CELLS // len(ids), 100)).round().astype(int))
-        sets = pd.DataFrame(columns=["set", "kind"]) if whole.sets is None else whole.sets[["set", "kind"]]
+    def counts(self, whole: Picks, picks: Callable[[Bools], Picks], workers: Workers, shard: Shard) -> Counts:
+        """How often one shard's subsamples have each of the whole study's candidates."""
+        ids, total, tops, sets = whole.ranks.index, self._settings.resamples, _rank_bins(whole), _sets(whole)
 
-        def count(own: Picks) -> _Counts:
+        def count(own: Picks) -> Counts:
             ranks = np.zeros((len(ids), len(tops)), dtype=np.int32)
             ranks[
                 np.arange(len(ids)),
                 np.searchsorted(tops, own.ranks.reindex(ids).fillna(len(ids)).clip(upper=len(ids))),
             ] = 1
             features = np.array([ids.isin(own.features[name]) for name in whole.features], dtype=np.int64)
-            return _Counts(ranks, features, _among(whole.edges, own.edges), _among(sets, own.sets))
+            return Counts(ranks, features, _among(whole.edges, own.edges), _among(sets, own.sets))
 
-        def resampled(index: int) -> _Counts:
+        def resampled(index: int) -> Counts:
             try:
                 return count(picks(self.samples(index)))
             except InputError as error:
@@ -78,10 +73,14 @@ class Subsamples:
                     f"In subsample {index + 1} of --resamples {total}: {error.message}"
                 ) from None
 
-        empty = _Counts(*map(np.zeros_like, vars(count(whole)).values()))
-        counts = replace(workers, threads=1).accumulate(
-            resampled, range(total), operator.add, empty, "Subsamples"
+        empty = Counts(*map(np.zeros_like, vars(count(whole)).values()))
+        return replace(workers, threads=1).accumulate(
+            resampled, share_of(total, shard), operator.add, empty, "Subsamples"
         )
+
+    def tables(self, whole: Picks, counts: Counts) -> dict[str, pd.DataFrame]:
+        """The whole study's candidates, each with the share of subsamples that have it too."""
+        ids, total, tops, sets = whole.ranks.index, self._settings.resamples, _rank_bins(whole), _sets(whole)
         running = counts.ranks.cumsum(axis=1)
         columns = {
             name: tops[(running < share * total - 1e-9).sum(axis=1)] for name, share in _QUANTILES.items()
@@ -98,6 +97,16 @@ class Subsamples:
         return tables | (
             {"set-stability.tsv": sets.assign(selected_share=counts.sets / total)} if len(sets) else {}
         )
+
+
+def _rank_bins(whole: Picks) -> Ints:
+    """Every rank has a bin of its own up to some 700 features. Past that, the later bins grow wider."""
+    count = len(whole.ranks)
+    return np.unique(np.geomspace(1, count, max(_RANK_CELLS // count, 100)).round().astype(np.int64))
+
+
+def _sets(whole: Picks) -> pd.DataFrame:
+    return pd.DataFrame(columns=["set", "kind"]) if whole.sets is None else whole.sets[["set", "kind"]]
 
 
 def _among(rows: pd.DataFrame, others: pd.DataFrame | None) -> Ints:

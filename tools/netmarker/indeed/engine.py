@@ -11,10 +11,9 @@ from netmarker.arrays import Floats
 from netmarker.errors import InputError
 from netmarker.indeed.null import LabelNull, observed_groups
 from netmarker.indeed.standardise import NetworkData
-from netmarker.parallel import State, Workers, serial_blas, stream
+from netmarker.parallel import ALL_SHARDS, Shard, State, Workers, serial_blas, stream
 from netmarker.settings import Permutation
 
-ALL_SHARDS = (1, 1)
 _APART_PERMUTATIONS = 10
 
 
@@ -64,7 +63,7 @@ class Permuter:
         count: Callable[[int, list[Floats]], State],
         empty: State,
         label: str,
-        shard: tuple[int, int] = ALL_SHARDS,
+        shard: Shard = ALL_SHARDS,
     ) -> State:
         """Add up what ``count`` makes of each of a shard's permutations, given its index and its groups."""
         indices = range(shard[0] - 1, self.count, shard[1])

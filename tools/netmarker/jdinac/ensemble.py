@@ -10,7 +10,7 @@ from scipy.special import expit
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
 from netmarker.jdinac.splits import Densities, Split
-from netmarker.parallel import SERIAL, Workers, stream
+from netmarker.parallel import ALL_SHARDS, SERIAL, Shard, Workers, stream
 from netmarker.settings import FOLDS, Kernel, Selection
 from netmarker.solvers.l1 import Logistic, cross_validate
 from netmarker.study.design import Contrast
@@ -120,7 +120,7 @@ def fit_splits(
     densities: Densities,
     selection: Selection,
     workers: Workers = SERIAL,
-    shard: tuple[int, int] = (1, 1),
+    shard: Shard = ALL_SHARDS,
 ) -> SplitModels:
     """The models of one shard's splits. Each is the same whichever others are fitted with it."""
 

@@ -9,7 +9,7 @@ from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
 from netmarker.jdinac.densities import Reference, bandwidths, log_ratios, spreads
 from netmarker.jdinac.screening import all_pairs, screen
-from netmarker.parallel import SERIAL, Workers, stream
+from netmarker.parallel import ALL_SHARDS, SERIAL, Shard, Workers, share_of, stream
 from netmarker.settings import Kernel
 from netmarker.study.design import Contrast
 from netmarker.study.folds import assign_folds
@@ -92,9 +92,13 @@ def make_split(contrast: Contrast, kernel: Kernel, index: int, among: Ints | Non
 
 
 def estimate_densities(
-    contrast: Contrast, kernel: Kernel, among: Ints | None = None, workers: Workers = SERIAL
+    contrast: Contrast,
+    kernel: Kernel,
+    among: Ints | None = None,
+    workers: Workers = SERIAL,
+    shard: Shard = ALL_SHARDS,
 ) -> Densities:
-    """Make every split.
+    """Make every split, or those of one shard.
 
     Parameters
     ----------
@@ -113,7 +117,7 @@ def estimate_densities(
     require_halves(contrast, kernel, among)
     return workers.accumulate(
         lambda index: make_split(contrast, kernel, index, among),
-        range(kernel.splits),
+        share_of(kernel.splits, shard),
         lambda so_far, split: Densities(kernel, (*so_far.splits, split)),
         Densities(kernel, ()),
         "Densities",

@@ -7,11 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from netmarker.arrays import Floats, Ints
-from netmarker.indeed.engine import ALL_SHARDS, Permuter
+from netmarker.indeed.engine import Permuter
 from netmarker.indeed.networks import Network, contrasts, delta_of
 from netmarker.indeed.scores import NullScores, rewiring_table
 from netmarker.indeed.standardise import NetworkData
-from netmarker.parallel import SERIAL, Workers, serial_blas
+from netmarker.parallel import ALL_SHARDS, SERIAL, Shard, Workers, serial_blas
 from netmarker.settings import Permutation
 from netmarker.solvers.glasso import unit_columns
 from netmarker.study.detection import benjamini_hochberg
@@ -78,7 +78,7 @@ class Scan:
     def _scores(self, groups: list[Floats]) -> Floats:
         return np.sqrt(squared_changes(groups, self.permuter.weights))
 
-    def tally(self, shard: tuple[int, int] = ALL_SHARDS) -> NullScores:
+    def tally(self, shard: Shard = ALL_SHARDS) -> NullScores:
         return self.permuter.tally(
             lambda index, groups: NullScores.of(index, self._scores(groups), self._rewiring),
             self.empty,

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats, Ints
-from netmarker.indeed.engine import ALL_SHARDS, Permuter
+from netmarker.indeed.engine import Permuter
 from netmarker.indeed.networks import edge_table, fit_together
 from netmarker.indeed.scores import NullScores, against_permutations
 from netmarker.indeed.standardise import NetworkData
-from netmarker.parallel import SERIAL, Workers, serial_blas, stream
+from netmarker.parallel import ALL_SHARDS, SERIAL, Shard, Workers, serial_blas, stream
 from netmarker.rewiring.relative import against_random_sets, excess
 from netmarker.rewiring.set_networks import FeatureSet, SetNetworks, usual_penalty
 from netmarker.settings import SIGNIFICANT_Q, Permutation
@@ -101,7 +101,7 @@ class SetTest:
         table = np.array([penalties[len(each.members)] for each in sets])
         return SetNetworks(sets, table.reshape(-1, len(self.permuter.observed)))
 
-    def tally(self, shard: tuple[int, int] = ALL_SHARDS, *, again: bool = False) -> SetTally:
+    def tally(self, shard: Shard = ALL_SHARDS, *, again: bool = False) -> SetTally:
         """Do all the permutations of one shard's sets. Sets that are tested ``again`` need no random ones."""
         places = np.arange(shard[0] - 1, len(self._distinct), shard[1])
         if not len(places):

@@ -8,14 +8,15 @@ from msgspec import field
 
 from netmarker.errors import InputError
 from netmarker.indeed.networks import fit_networks
-from netmarker.indeed.penalty import GRID, choose_penalty
+from netmarker.indeed.penalty import GRID, Losses, choose_penalty, shard_losses
 from netmarker.indeed.standardise import NetworkData, network_data
 from netmarker.parallel import Workers
 from netmarker.settings import Penalty, Scope
 from netmarker.steps.call import Call
 from netmarker.steps.forecast import plan_networks
-from netmarker.steps.result import Result, StudySize, TableFile
+from netmarker.steps.result import Result, ShardResult, StudySize, TableFile
 from netmarker.storage.record import Provenance, digest
+from netmarker.storage.shards import read_shards
 from netmarker.study.design import contrast
 
 
@@ -72,7 +73,15 @@ def run(call: Call) -> None:
     most = network_limit(call)
     workers = plan_networks(groups, settings.lambdas, len(groups.levels), call.workers, most)
     data = network_data(groups, as_published=settings.as_published, most=most)
-    call.deliver(fit_groups(data, settings, call.inputs.noted, workers))
+    of_shards = call.inputs.noted.using(settings, {"network_features": most})
+    if shard := call["shard"]:
+        call.deliver(
+            ShardResult.of("glasso-fit", of_shards, shard, shard_losses(data, settings, workers, shard))
+        )
+        return
+    parts = read_shards(call["merge"], "glasso-fit", of_shards, Losses) if call["merge"] else []
+    losses = Losses({name: loss for part in parts for name, loss in part.known.items()})
+    call.deliver(fit_groups(data, settings, call.inputs.noted, workers, losses))
 
 
 def network_limit(call: Call) -> int | None:
@@ -82,9 +91,13 @@ def network_limit(call: Call) -> int | None:
 
 
 def fit_groups(
-    data: NetworkData, settings: Penalty, provenance: Provenance, workers: Workers
+    data: NetworkData,
+    settings: Penalty,
+    provenance: Provenance,
+    workers: Workers,
+    losses: Losses | None = None,
 ) -> GlassoFitResult:
-    choice = choose_penalty(data, settings, workers)
+    choice = choose_penalty(data, settings, workers, losses)
     edges = fit_networks(data, choice.lambdas, workers)
     rows = [
         (level, penalty, loss, error, int(penalty == curve.chosen))

@@ -11,15 +11,16 @@ from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError, listing
 from netmarker.jdinac.pairs import listed_pairs, mean_log_ratios, name_pairs, score_table
 from netmarker.jdinac.splits import Densities, estimate_densities, require_halves
-from netmarker.parallel import Workers
+from netmarker.parallel import ALL_SHARDS, Shard, Workers
 from netmarker.settings import Kernel
 from netmarker.steps.call import Call
 from netmarker.steps.forecast import plan_pairs
 from netmarker.steps.inputs import ModelData
 from netmarker.steps.kde_pairs.stored import StoredDensities
-from netmarker.steps.result import Content, Result, StudySize, TableFile
+from netmarker.steps.result import Content, Result, ShardResult, StudySize, TableFile
 from netmarker.storage.archive import pack
 from netmarker.storage.record import Source
+from netmarker.storage.shards import read_shards
 from netmarker.storage.tables import text_table
 from netmarker.validation.outcomes.groups import Groups
 
@@ -46,49 +47,69 @@ class KdePairsResult(Result):
 def run(call: Call) -> None:
     writes_features = bool(call["write_features"])
     data = call.inputs.for_model(Groups, call["test_scale"] or (None if writes_features else "training"))
-    call.deliver(pair_densities(data, call.settings(Kernel), call["pairs"], writes_features, call.workers)[1])
+    step = PairStep(data, call.settings(Kernel), call["pairs"], writes_features, call.workers)
+    if shard := call["shard"]:
+        call.deliver(ShardResult.of("kde-pairs", step.provenance, shard, step.estimate(shard)))
+    elif call["merge"]:
+        parts = read_shards(call["merge"], "kde-pairs", step.provenance, Densities)
+        call.deliver(
+            step.result(Densities(step.kernel, tuple(each for part in parts for each in part.splits)))
+        )
+    else:
+        call.deliver(step.result(step.estimate()))
 
 
-def pair_densities(
-    data: ModelData, kernel: Kernel, known: Source | None, write_features: bool, workers: Workers
-) -> tuple[Densities, KdePairsResult]:
-    """``known`` lists the pairs to consider."""
-    groups, study, test = data.groups, data.cohorts.train, data.cohorts.test
-    among, notes = _read_pairs(known, study.feature_ids) if known else (None, [])
-    require_halves(groups, kernel, among)
-    workers = plan_pairs(groups, kernel, None if among is None else len(among), workers)
-    densities = estimate_densities(groups, kernel, among, workers)
-    pairs = listed_pairs(densities, len(study.features), among)
-    provenance = data.provenance if write_features else data.training_provenance
-    provenance = provenance.using(kernel, pairs=known).noting(notes)
-    stored = StoredDensities(
-        tuple(study.sample_ids), groups.is_case, groups.subjects, tuple(study.feature_ids), densities
-    )
-    order = "dependence_score" if kernel.dependence_only else "score"
-    content: dict[str, Content] = {
-        "densities.npz": pack("kde-pairs", provenance, stored),
-        "pairs.tsv": lambda: score_table(groups, kernel, pairs, workers).sort_values(
-            order, ascending=False, kind="stable"
-        ),
-    }
-    if write_features:
-        names = name_pairs(study.feature_ids, pairs)
-        ratios = partial(mean_log_ratios, groups, densities, pairs)
-        content["pair-features.tsv"] = _matrix(names, study.sample_ids, ratios(None, workers))
-        if test:
-            content["test-pair-features.tsv"] = _matrix(
-                names, test.study.sample_ids, ratios(test.study.values, workers)
-            )
-    candidates = math.comb(len(study.features), 2) if among is None else len(among)
-    result = KdePairsResult(
-        StudySize.of(groups),
-        kernel.splits,
-        len(study.features),
-        candidates,
-        candidates > kernel.max_pairs,
-        len(pairs),
-    )
-    return densities, result.recorded(provenance, content)
+class PairStep:
+    """The pairs of one study: all of them, or those that the file ``known`` lists."""
+
+    def __init__(
+        self, data: ModelData, kernel: Kernel, known: Source | None, write_features: bool, workers: Workers
+    ) -> None:
+        self._data, self.kernel, self._write_features = data, kernel, write_features
+        among, notes = _read_pairs(known, data.cohorts.train.feature_ids) if known else (None, [])
+        require_halves(data.groups, kernel, among)
+        self._among, self._workers = (
+            among,
+            plan_pairs(data.groups, kernel, None if among is None else len(among), workers),
+        )
+        provenance = data.provenance if write_features else data.training_provenance
+        self.provenance = provenance.using(kernel, pairs=known).noting(notes)
+
+    def estimate(self, shard: Shard = ALL_SHARDS) -> Densities:
+        return estimate_densities(self._data.groups, self.kernel, self._among, self._workers, shard)
+
+    def result(self, densities: Densities) -> KdePairsResult:
+        groups, study, test = self._data.groups, self._data.cohorts.train, self._data.cohorts.test
+        kernel, among, workers, provenance = self.kernel, self._among, self._workers, self.provenance
+        pairs = listed_pairs(densities, len(study.features), among)
+        stored = StoredDensities(
+            tuple(study.sample_ids), groups.is_case, groups.subjects, tuple(study.feature_ids), densities
+        )
+        order = "dependence_score" if kernel.dependence_only else "score"
+        content: dict[str, Content] = {
+            "densities.npz": pack("kde-pairs", provenance, stored),
+            "pairs.tsv": lambda: score_table(groups, kernel, pairs, workers).sort_values(
+                order, ascending=False, kind="stable"
+            ),
+        }
+        if self._write_features:
+            names = name_pairs(study.feature_ids, pairs)
+            ratios = partial(mean_log_ratios, groups, densities, pairs)
+            content["pair-features.tsv"] = _matrix(names, study.sample_ids, ratios(None, workers))
+            if test:
+                content["test-pair-features.tsv"] = _matrix(
+                    names, test.study.sample_ids, ratios(test.study.values, workers)
+                )
+        candidates = math.comb(len(study.features), 2) if among is None else len(among)
+        result = KdePairsResult(
+            StudySize.of(groups),
+            kernel.splits,
+            len(study.features),
+            candidates,
+            candidates > kernel.max_pairs,
+            len(pairs),
+        )
+        return result.recorded(provenance, content)
 
 
 def _read_pairs(path: Source, features: list[str]) -> tuple[Ints, list[str]]:

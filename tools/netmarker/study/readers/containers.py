@@ -185,11 +185,19 @@ def _read_biom(name: str, content: Any) -> RawStudy:
         # The library asks for groups of metadata even where they would be empty.
         whole = _open_hdf5(io.BytesIO(), "w")
         whole.attrs.update({"id": "", "creation-date": "", "generated-by": "", "type": "", **content.attrs})
+        ids = {}
         for axis in ("observation", "sample"):
             content.copy(axis, whole)
             for group in ("metadata", "group-metadata"):
                 whole[axis].require_group(group)
-        return biom_study(biom.Table.from_hdf5(whole), name)
+            # biom 2.1.17 reads only ASCII ids, so it is given numbers, and the ids are put back.
+            stored = whole[axis].pop("ids")
+            ids[axis] = {str(number): each.decode() for number, each in enumerate(stored[:])}
+            whole[axis]["ids"] = np.array(list(ids[axis]), dtype=object) if ids[axis] else stored
+        table = biom.Table.from_hdf5(whole)
+        for axis, names in ids.items():
+            table = table.update_ids(names, axis, inplace=False) if names else table
+        return biom_study(table, name)
 
 
 def _read_h5ad(path: Path, file: Any, layer: str | None) -> RawStudy:

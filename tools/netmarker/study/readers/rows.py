@@ -100,7 +100,8 @@ def _sample(lines: Iterator[Row]) -> str:
 
 def text_encoding(path: Path) -> str:
     """The encoding of a text file."""
-    start = files.first_bytes(path, ENCODING_SAMPLE)
+    # A failed copy leaves zero bytes at the end, which look like UTF-16.
+    start = files.first_bytes(path, ENCODING_SAMPLE).rstrip(b"\0")
     found = chardet.detect(start, max_bytes=ENCODING_SAMPLE, include_encodings=ENCODINGS)
     if found["encoding"] is None:
         raise InputError(

@@ -1,0 +1,91 @@
+# Written by `make generate`. Do not edit.
+name: netmarker_indeed
+description: 'Run all of INDEED: tests, networks, permutations, the scan, sets, ranking, validation and the report.'
+keywords:
+- differential network
+- biomarker
+- omics
+tools:
+- netmarker:
+    description: Biomarkers from differential molecular networks.
+    licence:
+    - MIT
+    doi: ''
+input:
+- - meta:
+      type: map
+      description: A map whose id names the study.
+  - matrix:
+      type: file
+      description: 'The measurements: text, xlsx, Parquet, BIOM, qza, h5ad or a 10x folder.'
+  - samples:
+      type: file
+      description: The sample sheet. Not needed where the matrix carries it. Or [].
+  - features:
+      type: file
+      description: Use only these feature ids, one on each line. Or [].
+  - test_matrix:
+      type: file
+      description: The measurements of an independent cohort. Or [].
+  - test_samples:
+      type: file
+      description: The test cohort's sample sheet. Or [].
+  - annotations:
+      type: file
+      description: A table of feature ids and the names to show in their place. Or [].
+  - sets:
+      type: file
+      description: 'Pathways or other sets: a GMT file, or a table of set and feature. Or [].'
+  - regulators:
+      type: file
+      description: A table of regulator and target. Or [].
+  - results:
+      type: file
+      description: The files of this analysis's steps, which are then not run again. Or [].
+  - shard:
+      type: string
+      description: 'With --results: do only part K of N of the repeats. Or [].'
+  - merge:
+      type: file
+      description: A shard, or a folder of them, to join into the results. Or [].
+  - options:
+      type: string
+      description: Any other options of netmarker indeed, as one line of JSON.
+output:
+  dropped:
+  - - meta:
+        type: map
+        description: A map whose id names the study.
+    - ${prefix}/dropped.tsv:
+        type: file
+        description: The features and samples that were left out, each with its reason.
+  shard:
+  - - meta:
+        type: map
+        description: A map whose id names the study.
+    - ${prefix}/shard-*.npz:
+        type: file
+        description: One part of the work.
+  record:
+  - - meta:
+        type: map
+        description: A map whose id names the study.
+    - ${prefix}/indeed.json:
+        type: file
+        description: The settings, the inputs' digests and the metrics.
+  results:
+  - - meta:
+        type: map
+        description: A map whose id names the study.
+    - ${prefix}/*:
+        type: file
+        description: Every file that the task wrote.
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
+topics:
+  versions:
+  - versions.yml:
+      type: file
+      description: The version of netmarker.
