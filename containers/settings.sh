@@ -3,6 +3,7 @@
 
 version=$(sed -n 's/^__version__ = "\(.*\)"$/\1/p' "$(dirname "${BASH_SOURCE[0]}")/../tools/netmarker/__init__.py")
 address() { sed -n "s|^$1 = \"\(.*[^/]\)/*\"$|\1|p" "$(dirname "${BASH_SOURCE[0]}")/../addresses.toml"; }
+executables() { sed -n 's/^\([a-z0-9-]*\) = "netmarker\.cli\.main:executables\..*"$/\1/p' pyproject.toml; }
 registry=$(address registry)
 image=${NETMARKER_IMAGE:-${registry:+$registry/}netmarker:$version}
 engine=${CONTAINER_ENGINE:-$(command -v docker || command -v podman || echo docker)}

@@ -2,7 +2,7 @@
 #
 # A tool's field is connected if it has the name of a question, or of something that an earlier step `gives`.
 # `takes` connects a field to another name, and `set` fills it in. Outputs that no step `shows` are hidden.
-# The name `steps` collects all that is given under it.
+# What is given as `steps` is collected for finish-analysis. A last step is left out if none of its outputs is wanted.
 
 questions:
   matrix:
@@ -99,7 +99,7 @@ outputs:
   Saved classifier: For new samples, with l1-classify.
   Saved model: For new patients, with survival-eval.
   All tables: A collection of every table of the analysis.
-  Cohort reports: Each cohort's own report.
+  Results: A zip file for each cohort. Give one to diffnet-report for that cohort's own report.
   Pooled features: Each feature's effect over the cohorts, with its interval and heterogeneity.
   Combined edges: The combined evidence for each edge.
   Combined rewiring: The combined evidence that each feature is rewired.
@@ -115,7 +115,6 @@ shared:
   - &finish
     tool: finish-analysis
     about: Any cross-validation, shuffles and subsamples, and all the tables.
-    takes: {results: steps}
     gives: {results: for_report}
     shows:
       tables: All tables
@@ -127,7 +126,7 @@ shared:
       risk: Risk scores
       classifier: Saved classifier
       saved_model: Saved model
-      for_report: Everything
+      for_report: Results
   - &report
     tool: diffnet-report
     about: A PDF, a web page, a workbook and the figures.
@@ -275,9 +274,8 @@ workflows:
       Settings: *settings
       INDEED in each cohort:
         subworkflow: indeed
-        shows: [All tables, Report]
-        renames: {Report: Cohort reports}
-        gives: {results: Everything}
+        shows: [All tables, Results]
+        gives: {results: Results}
       Join the cohorts:
         tool: cohort-meta
         about: Random effects for features, and combined evidence for the rest.

@@ -15,4 +15,5 @@ REPOSITORY, REGISTRY = (_ADDRESSES[name].rstrip("/") for name in ("repository", 
 IMAGE = f"{REGISTRY}/netmarker:{__version__}".removeprefix("/")
 # Nextflow puts its docker.registry before any name without a host. This is a local image's name in full.
 FULL_IMAGE = IMAGE if REGISTRY else f"docker.io/library/{IMAGE}"
+BIOCONTAINERS = {engine: _ADDRESSES[f"biocontainer_{engine}"] for engine in ("docker", "singularity")}
 AUTHOR = "The netmarker developers"

@@ -43,7 +43,8 @@ def form_default(option: Option) -> Any:
     )
 
 
-def field_macro(option: Option) -> Element:
+def field_macro(option: Option, *, not_default: bool = False) -> Element:
+    """A branch of a form may exist in order to leave the default, which it then does not offer."""
     words, default = WORDING.get(option.name, {}), form_default(option)
     kind = option.kind.item if isinstance(option.kind, CommaList) and "choices" in words else option.kind
     label, _, rest = re.sub(r" Default: .*", "", option.help).partition(". ")
@@ -64,9 +65,7 @@ def field_macro(option: Option) -> Element:
     if kind is click.BOOL:
         attributes |= {"type": "hidden", "value": "true"} if words.get("hidden") else {"type": "boolean"}
     else:
-        tokens["optional"] = json.dumps(
-            default is None and not option.required and not words.get("not_default")
-        )
+        tokens["optional"] = json.dumps(default is None and not option.required and not not_default)
         attributes["optional"] = "@OPTIONAL@"
     if option.is_path or "format" in words:
         attributes |= {"type": "data", "format": words.get("format", "@TABLE_FORMATS@")}
@@ -82,20 +81,19 @@ def field_macro(option: Option) -> Element:
         }
 
     macro = Element(
-        "xml", {"name": macro_name(option), **{f"token_{name}": text for name, text in tokens.items()}}
+        "xml",
+        {
+            "name": macro_name(option) + "-other" * not_default,
+            **{f"token_{name}": text for name, text in tokens.items()},
+        },
     )
     field = SubElement(
         macro, "param", attributes | ({} if words.get("hidden") else {"label": "@LABEL@", "help": "@HELP@"})
     )
     if isinstance(kind, click.Choice):
-        # A branch of a form may exist in order to leave the default.
-        choices = [each for each in kind.choices if each != option.default or not words.get("not_default")]
+        choices = [each for each in kind.choices if each != option.default or not not_default]
         for choice in choices:
-            selected = (
-                {"selected": "true"}
-                if choice == (choices[0] if words.get("not_default") else default)
-                else {}
-            )
+            selected = {"selected": "true"} if choice == (choices[0] if not_default else default) else {}
             text = words.get("choices", {}).get(choice, choice.capitalize())
             SubElement(field, "option", {"value": choice, **selected}).text = text
     if attributes["type"] == "text":
@@ -110,7 +108,7 @@ def unplaced(command: Command) -> list[Option]:
     macros = {each.get("name"): each for each in parse(WRAPPERS / "tools/fields.xml").iter("xml")}
 
     def expanded(element: Element) -> set[str]:
-        names = {each.attrib["macro"] for each in element.iter("expand")}
+        names = {each.attrib["macro"].removesuffix("-other") for each in element.iter("expand")}
         return names.union(*(expanded(macros[name]) for name in names if name in macros))
 
     tool = command.identifier if command.executable else "plan_analysis"
@@ -156,6 +154,7 @@ def files() -> dict[str, str]:
     options |= {name: OPTIONS[name] for name in options if name in OPTIONS}
     root = Element("macros")
     root.extend(field_macro(option) for name, option in sorted(options.items()) if name not in SET_BY_GALAXY)
+    root.append(field_macro(OPTIONS["association"], not_default=True))
     for command in WITH_FORMS:
         fields = [macro_name(option) for option in unplaced(command)]
         fields += ["settings"] if command.executable and command.name not in BEFORE_OR_AFTER else []

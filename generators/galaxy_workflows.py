@@ -1,5 +1,6 @@
 """The ready workflows in the IWC's form, from their outline in galaxy_wrappers/workflows.yml."""
 
+import hashlib
 import json
 import uuid
 from collections import Counter
@@ -8,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from generators import AUTHOR, NOTICE, REPOSITORY, ROOT
+from generators import AUTHOR, REPOSITORY, ROOT
 from generators.galaxy_forms import form_state, tokens, wrapper
 from generators.rendering import as_yaml, render
 from netmarker import __version__
@@ -35,7 +36,7 @@ class _Workflow:
     def __init__(self, outline: dict[str, Any], questions: dict[str, dict[str, Any]]) -> None:
         self._outline, self._steps = outline, list[dict[str, Any]]()
         self._columns, self._heights = list[int](), Counter[int]()
-        self._sources: dict[str, list[_Source]] = {}
+        self._sources, self._finished = dict[str, _Source](), 0
         for name, question in questions.items():
             self._ask(name, question)
         for label, step in outline["steps"].items():
@@ -62,7 +63,9 @@ class _Workflow:
         position = {"left": _COLUMN * column, "top": self._heights[column]}
         self._heights[column] += _TITLE + _ROW * rows
         self._columns.append(column)
-        identity = str(uuid.uuid5(uuid.NAMESPACE_OID, f"{self._outline['name']} {label}"))
+        # Galaxy takes only the form of a random UUID, and the file must not change from run to run.
+        digest = hashlib.sha256(f"{self._outline['name']} {label}".encode()).digest()
+        identity = str(uuid.UUID(bytes=digest[:16], version=4))
         step = {
             "id": len(self._steps),
             "label": label,
@@ -85,24 +88,25 @@ class _Workflow:
             }
         keys = {"type": _INPUT_TYPES.get(kind, "parameter_input"), "tool_state": json.dumps(state)}
         number = self._add(question["label"], question["about"], {}, 0, **keys)
-        self._sources[question.get("for", name)] = [_Source(number, "output")]
+        self._sources[question.get("for", name)] = _Source(number, "output")
 
     def _run(self, label: str, step: dict[str, Any]) -> None:
+        wanted = self._outline.get("outputs")
+        shown = {name: each for name, each in step.get("shows", {}).items() if not wanted or each in wanted}
+        if not shown and "gives" not in step:
+            return
         links, aliases = {}, step.get("takes", {})
 
         def connect(name: str, path: str) -> bool:
-            if found := self._sources.get(aliases.get(name, name)):
-                links[path] = [source.link for source in found]
-            return bool(found)
+            if source := self._sources.get(aliases.get(name, name)):
+                links[path] = [source.link]
+            return bool(source)
 
         tool, known = wrapper(step["tool"]), tokens()
-        state = form_state(tool.findall("inputs")[0], step.get("set", {}), connect)
+        state = form_state(
+            tool.findall("inputs")[0], {"finished": self._finished} | step.get("set", {}), connect
+        )
         outputs = [each.attrib["name"] for each in tool.findall("outputs/*")]
-        shown = {
-            name: each
-            for name, each in step.get("shows", {}).items()
-            if each in self._outline.get("outputs", [each])
-        }
         actions = [
             _action("Rename", name, newname=shown[name]) if name in shown else _action("Hide", name)
             for name in outputs
@@ -121,10 +125,8 @@ class _Workflow:
         self._give(number, step, shown)
 
     def _include(self, label: str, step: dict[str, Any]) -> None:
-        outline = OUTLINE["subworkflows"][step["subworkflow"]] | {
-            "outputs": [*step["shows"], *step.get("gives", {}).values()]
-        }
-        taken = {name: self._sources[name][0] for name in outline["takes"] if name in self._sources}
+        outline = OUTLINE["subworkflows"][step["subworkflow"]] | {"outputs": step["shows"]}
+        taken = {name: self._sources[name] for name in outline["takes"] if name in self._sources}
         # A collection is mapped over, so the subworkflow sees one dataset at a time.
         questions = {name: OUTLINE["questions"][name] for name in taken}
         links = {
@@ -134,14 +136,15 @@ class _Workflow:
         inner = _Workflow(outline, questions).native()
         rows = len(links) + len(outline["outputs"])
         number = self._add(label, outline["about"], links, rows, type="subworkflow", subworkflow=inner)
-        self._give(number, step, {name: step.get("renames", {}).get(name, name) for name in step["shows"]})
+        self._give(number, step, {name: name for name in step["shows"]})
 
     def _give(self, number: int, step: dict[str, Any], shown: dict[str, str]) -> None:
         self._steps[number]["workflow_outputs"] = [
             {"output_name": name, "label": each} for name, each in shown.items()
         ]
         for name, output in step.get("gives", {}).items():
-            self._sources[name] = [*self._sources.get(name, []) * (name == "steps"), _Source(number, output)]
+            self._finished += name == "steps"
+            self._sources[f"results_{self._finished}" if name == "steps" else name] = _Source(number, output)
 
 
 def _action(kind: str, output: str, **arguments: str) -> dict[str, Any]:
@@ -167,7 +170,7 @@ def files() -> dict[str, str]:
             "README.md": render(
                 "workflow-readme.md", workflow=outline, questions=questions.values(), outputs=described
             ),
-            "CHANGELOG.md": f"<!-- {NOTICE} -->\n# Changelog\n\n## [{__version__}]\n\nFor netmarker {__version__}.\n",
+            "CHANGELOG.md": render("workflow-changelog.md"),
             ".dockstore.yml": as_yaml({"version": 1.2, "workflows": [entry]}),
         }
         made |= {f"galaxy_wrappers/workflows/{name}/{file}": text for file, text in own.items()}

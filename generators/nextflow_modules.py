@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from generators import FULL_IMAGE, REPOSITORY
+from generators import BIOCONTAINERS, FULL_IMAGE, REPOSITORY
 from generators.rendering import as_yaml, render
 from netmarker import __version__
 from netmarker.commands import COMMANDS, Output
@@ -38,6 +38,10 @@ class Module:
     @property
     def process(self) -> str:
         return self.folder.replace("/", "_").upper()
+
+    @property
+    def is_for_nf_core(self) -> bool:
+        return "/" in self.folder
 
     @property
     def program(self) -> str:
@@ -172,7 +176,7 @@ def module_files(module: Module) -> dict[str, str]:
         "dependencies": [f"bioconda::netmarker={__version__}"],
     }
     return {
-        "main.nf": render("module.nf", module=module, image=FULL_IMAGE),
+        "main.nf": render("module.nf", module=module, image=FULL_IMAGE, biocontainers=BIOCONTAINERS),
         "meta.yml": _meta(module),
         "environment.yml": as_yaml(environment),
     }

@@ -50,48 +50,88 @@ jobs:
         run: sudo add-apt-repository -y ppa:apptainer/ppa && sudo apt-get install -y apptainer
       - run: make test-containers test-nextflow
 
+  conda:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make test-conda
+
   wheels:
     strategy:
       matrix:
-        os: [ubuntu-latest, macos-latest]
+        # Linux and macOS, each on x86-64 and on Arm.
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - uses: pypa/cibuildwheel@v2.23.3
+      - uses: pypa/cibuildwheel@v3.2.1
         env:
-          CIBW_BUILD: cp311-* cp312-* cp313-*
+          CIBW_BUILD: cp311-* cp312-* cp313-* cp314-*
           CIBW_SKIP: "*-musllinux_*"
           CIBW_ARCHS: native
-          CIBW_MANYLINUX_X86_64_IMAGE: manylinux_2_28
           CIBW_TEST_COMMAND: glasso-fit --matrix {project}/test-data/matrix.tsv --samples {project}/test-data/samples.tsv --out fit
       - uses: actions/upload-artifact@v4
         with:
           name: wheels-${{ matrix.os }}
           path: wheelhouse/*.whl
 
-  publish:
+  release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, other-versions, images, wheels]
+    needs: [test, other-versions, images, conda, wheels]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - name: Check the tag and the addresses
+        run: |
+          source containers/settings.sh
+          if [[ $GITHUB_REF_NAME != "v$version" || -z $registry || -z $(address repository) ]]; then
+            echo "The tag must be v$version, and addresses.toml must name the repository and the registry." >&2
+            exit 1
+          fi
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: wheels-*
+          merge-multiple: true
+          path: dist
+      - name: Publish the sdist, the wheels and the files for the registries
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          pipx run build --sdist
+          make submissions SDIST="$(echo dist/*.tar.gz)"
+          tar --create --gzip --file dist/submissions.tar.gz --directory out submissions
+          gh release create "$GITHUB_REF_NAME" --notes "See CHANGELOG.md." dist/*
+
+  push-images:
+    needs: release
+    strategy:
+      matrix:
+        include:
+          - {os: ubuntu-24.04, processor: amd64}
+          - {os: ubuntu-24.04-arm, processor: arm64}
+    runs-on: ${{ matrix.os }}
+    permissions:
+      contents: read
+      packages: write
+    env:
+      REGISTRY_USER: ${{ secrets.REGISTRY_USER || github.actor }}
+      REGISTRY_TOKEN: ${{ secrets.REGISTRY_TOKEN || github.token }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: containers/publish ${{ matrix.processor }}
+
+  join-images:
+    needs: push-images
     runs-on: ubuntu-latest
     permissions:
       contents: read
       packages: write
+    env:
+      REGISTRY_USER: ${{ secrets.REGISTRY_USER || github.actor }}
+      REGISTRY_TOKEN: ${{ secrets.REGISTRY_TOKEN || github.token }}
     steps:
       - uses: actions/checkout@v4
-      - uses: docker/login-action@v3
-        with:
-          registry: ghcr.io
-          username: ${{ github.actor }}
-          password: ${{ secrets.GITHUB_TOKEN }}
-      - name: Build and push under the repository's owner
-        env:
-          SOURCE_URL: ${{ github.server_url }}/${{ github.repository }}
-        run: |
-          version=${GITHUB_REF_NAME#v}
-          if ! grep -qxF "__version__ = \"$version\"" tools/netmarker/__init__.py; then
-            echo "The tag $GITHUB_REF_NAME is not the package's version." >&2
-            exit 1
-          fi
-          name=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/netmarker
-          NETMARKER_IMAGE=$name:$version make images
-          docker images --format '{{.Repository}}:{{.Tag}}' "$name*" | xargs -n 1 docker push
+      - run: containers/publish --join amd64 arm64

@@ -43,8 +43,9 @@ PATIENCE_SECONDS = 600
 
 
 def suite_image() -> str:
-    version = ElementTree.parse(WRAPPERS / "tools/macros.xml").findtext("token[@name='@TOOL_VERSION@']")
-    return os.environ.get("NETMARKER_IMAGE") or f"netmarker:{version}"
+    macros = ElementTree.parse(WRAPPERS / "tools/macros.xml")
+    version, image = (macros.findtext(path, "") for path in ("token[@name='@TOOL_VERSION@']", ".//container"))
+    return os.environ.get("NETMARKER_IMAGE") or image.replace("@TOOL_VERSION@", version)
 
 
 def container_engine() -> str:

@@ -28,7 +28,10 @@
         <expand macro="study"/>
         <expand macro="--test-matrix"/>
         <expand macro="--test-samples"/>
-        <expand macro="--results" optional="true" label="The finished steps" help="Each step's dataset 'For the report'. If empty, this one job runs all the steps."/>
+        <!-- One field for all of them would take every cohort's steps at once, where a workflow is mapped over cohorts. -->
+        <repeat name="finished" title="Finished step" help="With none, this one job runs all the steps.">
+            <param argument="--results" type="data" format="zip" label="Its dataset 'For the report'"/>
+        </repeat>
         <section name="files" title="Other files that the steps had">
             <expand macro="--annotations"/>
             <expand macro="--sets"/>

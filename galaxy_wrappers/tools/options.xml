@@ -22,7 +22,8 @@
     </xml>
     <xml name="--association" token_label="Correlation" token_help="" token_optional="false">
         <param argument="--association" type="select" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
-            <option value="pearson" selected="true">Pearson's</option>
+            <option value="partial" selected="true">Partial correlation</option>
+            <option value="pearson">Pearson's</option>
             <option value="spearman">Spearman's</option>
             <option value="shape">Dependence of any shape</option>
             <yield />
@@ -669,6 +670,14 @@
             <yield />
         </param>
     </xml>
+    <xml name="--association-other" token_label="Correlation" token_help="" token_optional="false">
+        <param argument="--association" type="select" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
+            <option value="pearson" selected="true">Pearson's</option>
+            <option value="spearman">Spearman's</option>
+            <option value="shape">Dependence of any shape</option>
+            <yield />
+        </param>
+    </xml>
     <xml name="more_indeed">
         <section name="more" title="More options">
             <expand macro="--seed" />
@@ -684,11 +693,9 @@
             <expand macro="--max-edge-q" />
             <expand macro="--folds" />
             <expand macro="--leave-one-out" />
-            <expand macro="--lambda-rule" />
             <expand macro="--refit" />
             <expand macro="--cutoff" />
             <expand macro="--random-sets" />
-            <expand macro="--ridge" />
             <expand macro="--clip" />
             <expand macro="--specificity" />
             <expand macro="--prevalence" />
@@ -703,10 +710,8 @@
             <expand macro="--bandwidth" />
             <expand macro="--pseudo-count" />
             <expand macro="--write-features" />
-            <expand macro="--ridge" />
             <expand macro="--folds" />
             <expand macro="--leave-one-out" />
-            <expand macro="--lambda-rule" />
             <expand macro="--min-weight" />
             <expand macro="--cutoff" />
             <expand macro="--pairs-only" />

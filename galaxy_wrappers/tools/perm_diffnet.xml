@@ -29,7 +29,7 @@
                 <expand macro="lambda"/>
             </when>
             <when value="plain">
-                <expand macro="--association"/>
+                <expand macro="--association-other"/>
             </when>
         </conditional>
         <expand macro="--permutations"/>

@@ -41,7 +41,9 @@
             </param>
             <when value="indeed">
                 <expand macro="--permutations"/>
-                <expand macro="--top"/>
+                <expand macro="--top" help="If empty: 1,000."/>
+                <expand macro="--ridge"/>
+                <expand macro="--lambda-rule" help="If empty: the best."/>
                 <section name="pathways" title="Pathways and regulators">
                     <expand macro="--sets"/>
                     <expand macro="--regulators"/>
@@ -53,6 +55,8 @@
             </when>
             <when value="jdinac">
                 <expand macro="--dependence-only"/>
+                <expand macro="--ridge" help="It lets similar pairs be selected together. If empty: 0.3."/>
+                <expand macro="--lambda-rule" help="If empty: the largest within a standard error."/>
                 <expand macro="more_jdinac"/>
             </when>
         </conditional>

@@ -57,6 +57,11 @@ def disagreements(executable, tool):
                     option.type.convert(choice.get("value"), option, context)
                 except click.BadParameter:
                     yield f"{flag}: choice {choice.get('value')}"
+    # A field that stands outside every branch must be the only one for its option, or it would win.
+    flags = [field.get("argument") for field in inputs.iter("param")]
+    for field in inputs.findall("section/param[@argument]"):
+        if flags.count(field.get("argument")) > 1:
+            yield f"{field.get('argument')}: offered twice"
     for flag, option in options.items():
         if flag not in offered:
             yield f"{flag}: not offered"
@@ -138,6 +143,15 @@ def test_a_chains_options_are_in_the_plan_or_are_files_of_the_last_step(chain):
     # Contrasts are runs of their own in Galaxy, and a workflow's steps are fixed.
     without = {"--contrasts", "--no-report", "--no-scan", "--no-sets", "--check"}
     assert flags - offered("plan-analysis") - offered("finish-analysis") <= without
+
+
+@pytest.mark.parametrize(("chain", "other"), [("indeed", "jdinac"), ("jdinac", "indeed")])
+def test_the_plan_agrees_with_each_chain(chain, other):
+    tool = wrapper("plan-analysis")
+    method = tool.find("inputs/conditional[@name='method']")
+    method.remove(method.find(f"when[@value='{other}']"))
+    found = {each for each in disagreements(chain, tool) if not each.endswith(": not offered")}
+    assert found == ({"no option --all-groups", "no option --exposure"} if chain == "jdinac" else set())
 
 
 def dataset(name, path):

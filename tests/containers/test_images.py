@@ -11,12 +11,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from generators import IMAGE
 
 from netmarker import __version__
 
 ROOT = Path(__file__).parents[2]
 ENGINE = os.environ.get("CONTAINER_ENGINE") or ("docker" if shutil.which("docker") else "podman")
-SUITE = os.environ.get("NETMARKER_IMAGE", f"netmarker:{__version__}")
+SUITE = os.environ.get("NETMARKER_IMAGE", IMAGE)
 EXECUTABLES = set(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]) - {"netmarker"}
 CONFINED = ["--rm", "--pull=never", "--network=none", "--read-only", "--tmpfs=/tmp", "--user=54321:54321"]
 CONFINED += ["--env=HOME=/nonexistent"]

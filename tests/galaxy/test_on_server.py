@@ -1,6 +1,8 @@
 """The wrappers and workflows on a real Galaxy. The slowest tests come first, so that they overlap."""
 
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import bioblend
@@ -12,6 +14,7 @@ CASE = "Crohn's β >5%"
 TOOLS = sorted(path.stem for path in WRAPPERS.glob("tools/*.xml") if path.read_text().startswith("<tool "))
 GROUPS = f'--samples samples.csv --group status --case "{CASE}"'
 TEST_COHORT = "--test-matrix test-matrix.tsv --test-samples test-samples.csv"
+SURVIVAL = "--time time --event event --horizon 5"
 INDEED = "netmarker indeed --no-report --out /tmp/out"
 SECOND = GROUPS.replace("samples.csv", "test-samples.csv")
 # For each workflow's own test, the same analysis on the command line.
@@ -23,8 +26,7 @@ CHAINS = {
     "indeed-layers": f"""
         omics-prep --matrix matrix.tsv --matrix taxa.tsv --transform none,clr --samples samples.csv --out /tmp
         {INDEED} --matrix /tmp/matrix.tsv {GROUPS} --samples /tmp/samples.tsv --transform none""",
-    "indeed-survival": f"""
-        {INDEED} --matrix matrix.h5ad --time time --event event --horizon 5 --transform rank-normal {TEST_COHORT}""",
+    "indeed-survival": f"{INDEED} --matrix matrix.h5ad {SURVIVAL} --transform rank-normal {TEST_COHORT}",
     "indeed-classification": f"{INDEED} --matrix matrix.xlsx {GROUPS} --covariates age {TEST_COHORT}",
     "indeed-all-groups": f"{INDEED} --matrix matrix.tsv --samples stages.csv --group stage --all-groups",
     "indeed-exposure": f"{INDEED} --matrix matrix.h5ad --exposure age --cv 2",
@@ -108,8 +110,9 @@ def test_settings_that_are_changed_in_the_expanded_form_reach_every_step(galaxy,
     changes |= {"method|more|lambda": "0.2", "method|more|seed": 7}
     run = galaxy.workflows.invoke_workflow(workflow, inputs, {plan: changes}, history.id, inputs_by="name")
     galaxy.invocations.wait_for_invocation(run["id"], PATIENCE_SECONDS, interval=1, check=False)
-    page = history.text(galaxy.invocations.show_invocation(run["id"])["outputs"]["Web page"])
-    assert "On shuffled outcomes" in page
+    page = history.finished(galaxy.invocations.show_invocation(run["id"])["outputs"]["Web page"])
+    with zipfile.ZipFile(io.BytesIO(galaxy.datasets.download_dataset(page["id"]))) as download:
+        assert b"On shuffled outcomes" in download.read(download.namelist()[0])
     options = "--cv 2 --y-randomise 2 --resamples 2 --permutations 50 --only sex=male --lambda 0.2 --seed 7"
     assert tables_of(galaxy, run["id"]) == command_line(f"{INDEED} --matrix matrix.tsv {GROUPS} {options}")
 

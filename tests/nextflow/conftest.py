@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-
-from netmarker import __version__
+from generators import IMAGE as DEFAULT_IMAGE
 
 ROOT = Path(__file__).parents[2]
 CACHE = Path(
@@ -18,7 +17,7 @@ CACHE = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "netmarker")
 )
 CONTAINER_ENGINE = os.environ.get("CONTAINER_ENGINE") or ("docker" if shutil.which("docker") else "podman")
-IMAGE = os.environ.get("NETMARKER_IMAGE", f"netmarker:{__version__}")
+IMAGE = os.environ.get("NETMARKER_IMAGE", DEFAULT_IMAGE)
 # The newer engine is set to behave as Nextflow does from 26.04 on.
 ENGINES = {
     "oldest": ("24.10.0", {}),
@@ -49,6 +48,7 @@ class Nextflow:
     root = ROOT
     profile = CONTAINER_ENGINE
     image = IMAGE
+    cache = CACHE
 
     def __init__(self, engine, folder):
         version, settings = ENGINES[engine]
@@ -102,7 +102,7 @@ class Nextflow:
         subprocess.run([CONTAINER_ENGINE, "run", *options, IMAGE, *map(str, command)], check=True)
 
     def assert_same_tables(self, ours, theirs, expected):
-        """The pipeline's folder ``ours`` has the files of the chain's, with the same bytes in all its tables."""
+        """The pipeline's folder ``ours`` has the chain's files, with the same bytes in every table."""
         ours, theirs = (
             {path.name: path for path in (self.folder / each).iterdir()} for each in (ours, theirs)
         )

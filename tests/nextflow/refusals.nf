@@ -11,6 +11,10 @@ def verdict(Map given) {
         return 'accepted'
     }
     catch (Exception refusal) {
-        return (refusal.cause ?: refusal).message
+        return innermost(refusal).message
     }
+}
+
+def innermost(Throwable refusal) {
+    return refusal.cause ? innermost(refusal.cause) : refusal
 }

@@ -1,12 +1,17 @@
 """Lint, help, the checks of parameters, the stubs, and use from a git URL or from another pipeline."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
+from generators import BIOCONTAINERS, submissions
+
 from netmarker import __version__
+from netmarker.commands import COMMANDS
 
 HERE = Path(__file__).parent
 GOOD = {"matrix": "data/matrix.tsv", "case": "case", "outdir": "out"}
@@ -123,7 +128,7 @@ def test_each_module_stands_alone_with_the_input_of_its_nf_test(strict, folder):
     lines = [f"include {{ {name} as {alias} }} from './{name.lower()}'" for alias, (name, _) in runs.items()]
     lines += ["workflow {", *(f"{alias}({given})" for alias, (_, given) in runs.items())]
     lines += [
-        "channel.topic('versions').map { file -> file.text }.collectFile(name: 'versions.yml', storeDir: '.')",
+        "channel.topic('versions').map { yml -> yml.text }.collectFile(name: 'all.yml', storeDir: '.')",
         "}",
     ]
     (folder / "main.nf").write_text("\n".join(lines))
@@ -132,7 +137,7 @@ def test_each_module_stands_alone_with_the_input_of_its_nf_test(strict, folder):
         script="main.nf", config="docker.enabled = true\ndocker.registry = 'registry.example.org'"
     )
     assert run.tasks("COMPLETED") == sorted(f"{alias} (test)" for alias in runs)
-    assert (folder / "versions.yml").read_text().count(f"netmarker: {__version__}") == len(runs)
+    assert (folder / "all.yml").read_text().count(f"netmarker: {__version__}") == len(runs)
 
 
 def test_another_pipeline_can_include_modules_and_a_subworkflow(oldest, folder):
@@ -148,3 +153,34 @@ def test_another_pipeline_can_include_modules_and_a_subworkflow(oldest, folder):
     output = oldest.run(script=HERE / "reuse.nf", config=config).output
     assert "theirs: joined has 12 features" in output
     assert "theirs: 60 predictions" in output
+
+
+def test_nf_cores_lint_misses_only_the_public_package_and_images(strict, folder):
+    submissions.main(folder)
+    modules, remote = folder / "nf-core-modules", folder.parent / "nf-core/modules.git"
+    # The linter wants a clone of nf-core's repository. This one has empty schemas in place of theirs.
+    (modules / ".nf-core.yml").write_text("repository_type: modules\norg_path: nf-core\n")
+    for name in ("meta", "environment"):
+        (modules / f"modules/{name}-schema.json").write_text("{}")
+    (modules / "tests/config").mkdir(parents=True)
+    git = ["git", "-C", modules, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in ("init -b master", "add .", "commit -m modules", f"clone --bare . {remote}"):
+        subprocess.run([*git, *command.split()], check=True, capture_output=True)
+
+    *offline, engine = strict.launcher
+    linter = [*offline, strict.cache / "nf-core-4.2.1/bin/nf-core", "--hide-progress", "modules"]
+    settings = {"PATH": f"{engine.parent}{os.pathsep}{os.environ['PATH']}", "NFCORE_NO_VERSION_CHECK": "1"}
+    settings |= dict.fromkeys(["XDG_CONFIG_HOME", "XDG_CACHE_HOME"], str(folder.parent)) | {"COLUMNS": "300"}
+    command = [*linter, "--git-remote", f"file://{remote}", "lint", "--all"]
+    done = subprocess.run(
+        command, cwd=modules, env=strict.environment | settings, capture_output=True, text=True
+    )
+    found = Counter(re.findall(r"│ netmarker/\w+ +│ [^│]+│ (\w+):", done.stdout + done.stderr))
+    # The tags are looked up with a later Nextflow than the tests have.
+    checks = [
+        "bioconda_version",
+        "docker_tag",
+        "singularity_tag",
+        *["container_links"] * (not BIOCONTAINERS["docker"]),
+    ]
+    assert found == dict.fromkeys(checks, len(COMMANDS)), done.stdout + done.stderr

@@ -186,7 +186,7 @@ def test_a_sheet_of_cohorts_with_layers_gives_each_ones_tables_and_joins_them(ol
     analysis = ["--exposure", "age", "--permutations", 40, "--no-sets"]
     oldest.run(
         *("-profile", oldest.profile, "--cohorts", "data/cohorts.csv", "--outdir", "out", *analysis),
-        config="process { resourceLimits = [cpus: 1]; withName: DIFFNET_REPORT { ext.when = { meta.id == 'study' } } }",
+        config="process { withName: DIFFNET_REPORT { ext.when = { meta.id == 'study' } } }",
     )
 
     for cohort, prefix in (("north", ""), ("south", "test-")):

@@ -50,7 +50,7 @@ process COHORT_META {
 
     stub:
     prefix = task.ext.prefix ?: "${meta.id}"
-    def files = 'meta-features.tsv cohort-effects.tsv meta-edges.tsv meta-rewiring.tsv meta-sets.tsv cohort-meta.json'
+    def files = 'meta-features.tsv cohort-effects.tsv meta-edges.tsv meta-rewiring.tsv meta-sets.tsv cohort-meta' + '.json'
     """
     mkdir -p '${prefix}'
     for name in ${files}; do echo '{}' > '${prefix}'/\$name; done

@@ -39,7 +39,8 @@ def _cohort(place: str, rows: list[dict[str, str]]) -> dict[str, Any]:
     cells = {name: [row[name] for row in rows if row[name]] for name in ("matrix", *_OPTIONAL)}
     if len(rows) > 1 and len(set(cells["layer"])) < len(rows):
         raise InputError(
-            f"{place} has {len(rows)} rows. Give each cohort its own id, or name each layer in a column 'layer'."
+            f"{place} has {len(rows)} rows. Give each cohort its own id, or name each layer in a "
+            "column 'layer'."
         )
     for name in ("test_matrix", "transform"):
         if 0 < len(cells[name]) < len(rows):
