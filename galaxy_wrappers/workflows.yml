@@ -86,6 +86,7 @@ questions:
     optional: true
 
 outputs:
+  Settings used: If this turns red, click it to read what is wrong with the study or the form.
   Report: The findings, figures and methods as a PDF.
   Web page: The same, with every table and a network to explore. Download it to open it.
   Workbook: The tables for Excel.
@@ -152,7 +153,11 @@ shared:
     tool: activity-score
     about: Each feature's evidence plus that of its neighbours.
     gives: {<<: *for_report, ranking: ranking}
-  - &settings {tool: plan-analysis, about: Every setting of the analysis. It checks them against the study., gives: {settings: chosen_settings}}
+  - &settings
+    tool: plan-analysis
+    about: Every setting of the analysis. It checks them against the study.
+    gives: {settings: chosen_settings}
+    shows: {chosen_settings: Settings used}
 
 subworkflows:
   indeed:
@@ -250,7 +255,7 @@ workflows:
         about: Each layer is transformed and filtered on its own.
         set: {layers: 2, names_1: first, names_2: second}
         gives: {matrix: prepared_matrix, samples: prepared_samples}
-      Settings: {<<: *settings, set: {transform: none}}
+      Settings: *settings
       INDEED: *classification
   jdinac:
     name: JDINAC

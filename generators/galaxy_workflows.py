@@ -9,12 +9,13 @@ from typing import Any
 
 import yaml
 
-from generators import AUTHOR, REPOSITORY, ROOT
+from generators import AUTHOR, NOTICE, REPOSITORY, ROOT
 from generators.galaxy_forms import form_state, tokens, wrapper
 from generators.rendering import as_yaml, render
 from netmarker import __version__
 
 OUTLINE = yaml.safe_load((ROOT / "galaxy_wrappers/workflows.yml").read_text("utf-8"))
+_MORE = "For more settings, click the gear and expand the form."
 _INPUT_TYPES = {"data": "data_input", "list": "data_collection_input"}
 # The editor's boxes, in pixels: from one column to the next, a box's title, and each of its rows.
 _COLUMN, _TITLE, _ROW = 300, 75, 30
@@ -87,7 +88,8 @@ class _Workflow:
                 key: question[key] for key in ("default", "restrictOnConnections") if key in question
             }
         keys = {"type": _INPUT_TYPES.get(kind, "parameter_input"), "tool_state": json.dumps(state)}
-        number = self._add(question["label"], question["about"], {}, 0, **keys)
+        rows = len(state.get("format", ())) // 3 + len(question["label"]) // 17
+        number = self._add(question["label"], question["about"], {}, rows, **keys)
         self._sources[question.get("for", name)] = _Source(number, "output")
 
     def _run(self, label: str, step: dict[str, Any]) -> None:
@@ -115,7 +117,7 @@ class _Workflow:
             label,
             step["about"],
             links,
-            len(links) + len(outputs) + 3,
+            len(links) + len(outputs) + 6,
             type="tool",
             tool_id=tool.attrib["id"],
             tool_version=f"{known['TOOL_VERSION']}+galaxy{known['VERSION_SUFFIX']}",
@@ -165,11 +167,17 @@ def files() -> dict[str, str]:
         }
         entry |= {"testParameterFiles": [f"/{name}-tests.yml"], "authors": [{"name": AUTHOR}]}
         described = {label: OUTLINE["outputs"][label] for label in outputs}
+        readme = render(
+            "workflow-readme.md", workflow=outline, questions=questions.values(), outputs=described
+        )
         own = {
-            f"{name}.ga": json.dumps(workflow, indent=1, ensure_ascii=False) + "\n",
-            "README.md": render(
-                "workflow-readme.md", workflow=outline, questions=questions.values(), outputs=described
-            ),
+            f"{name}.ga": json.dumps(
+                workflow | {"annotation": f"{outline['about']} {_MORE}", "readme": readme},
+                indent=1,
+                ensure_ascii=False,
+            )
+            + "\n",
+            "README.md": f"<!-- {NOTICE} -->\n{readme}",
             "CHANGELOG.md": render("workflow-changelog.md"),
             ".dockstore.yml": as_yaml({"version": 1.2, "workflows": [entry]}),
         }

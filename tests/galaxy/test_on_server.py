@@ -25,7 +25,7 @@ CHAINS = {
         cohort-meta --results /tmp/out/north --results /tmp/out/south --out /tmp/out""",
     "indeed-layers": f"""
         omics-prep --matrix matrix.tsv --matrix taxa.tsv --transform none,clr --samples samples.csv --out /tmp
-        {INDEED} --matrix /tmp/matrix.tsv {GROUPS} --samples /tmp/samples.tsv --transform none""",
+        {INDEED} --matrix /tmp/matrix.tsv {GROUPS} --samples /tmp/samples.tsv""",
     "indeed-survival": f"{INDEED} --matrix matrix.h5ad {SURVIVAL} --transform rank-normal {TEST_COHORT}",
     "indeed-classification": f"{INDEED} --matrix matrix.xlsx {GROUPS} --covariates age {TEST_COHORT}",
     "indeed-all-groups": f"{INDEED} --matrix matrix.tsv --samples stages.csv --group stage --all-groups",

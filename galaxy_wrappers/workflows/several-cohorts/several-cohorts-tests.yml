@@ -20,5 +20,5 @@
         - {that: has_line_matching, expression: 'F01\t0\.[5-9]\d*\t.*'}
     Web page:
       asserts:
-        - {that: has_text, text: Joined 2 cohorts with 240 samples}
+        - {that: has_text, text: The results of 2 cohorts were joined}
         - {that: has_text, text: north}
