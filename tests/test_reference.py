@@ -8,9 +8,10 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_a_generated_file_that_is_out_of_date_fails_the_check(tmp_path):
-    for name in ("generators", "galaxy_wrappers", "nextflow", "docs"):
+    for name in ("generators", "galaxy_wrappers", "nextflow", "docs", "conda"):
         shutil.copytree(ROOT / name, tmp_path / name)
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    for name in ("pyproject.toml", "addresses.toml", "CITATION.cff"):
+        shutil.copy(ROOT / name, tmp_path)
 
     def check():
         return subprocess.run(

@@ -218,7 +218,7 @@ def test_stored_results_of_format_1_load_whole(test_data, tmp_path):
 
 def test_each_command_is_a_function_with_its_options():
     assert (
-        len(set(dir(nm)) & {"run_indeed", "run_jdinac", *(name.replace("-", "_") for name in COMMANDS)}) == 17
+        len(set(dir(nm)) & {"run_indeed", "run_jdinac", *(name.replace("-", "_") for name in COMMANDS)}) == 18
     )
     parameters = inspect.signature(nm.perm_diffnet).parameters
     assert list(parameters)[:2] == ["matrix", "samples"]
