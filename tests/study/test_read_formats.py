@@ -113,7 +113,7 @@ def test_a_large_sparse_matrix_stays_on_disk(path, kind, monkeypatch):
     monkeypatch.setattr(containers, "HELD_VALUES", 4)
     SAVERS[kind](path)
     raw = read_study(path, None)
-    assert not any(sparse.issparse(band) for band in raw.matrix.bands)
+    assert not sparse.issparse(raw.matrix.values)
     assert_the_study(raw)
 
 

@@ -9,6 +9,7 @@ from netmarker.settings import Design, Validation
 from netmarker.study.design import contrast, follow_up
 from netmarker.validation.comparison import compare_rankings, random_sets
 from netmarker.validation.concordance import Truth, concordance, lead
+from netmarker.validation.curves import Thresholds
 from netmarker.validation.linear import fit_linear
 from netmarker.validation.outcomes import outcome_of
 from netmarker.validation.outcomes.groups import Groups, youden_cutoff
@@ -131,3 +132,29 @@ def test_one_poor_random_set_among_equals_is_no_lead():
     rivals[0] = np.random.default_rng(0).normal(size=100) - is_case
     difference, (low, _) = lead(truth, np.zeros(100), rivals)
     assert low < 0 < difference
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_counting_by_sorts_equals_counting_every_pair(seed):
+    rng, count = np.random.default_rng(seed), 40
+    time, event, score = (
+        rng.integers(1 + seed, size=count) * 1.0,
+        rng.random(count) < 0.6,
+        rng.integers(9, size=count),
+    )
+    strata = rng.integers(-1, 2, count) if seed % 2 else None
+    later = event[:, None] & ((time > time[:, None]) | ((time == time[:, None]) & ~event))
+    later &= True if strata is None else strata == strata[:, None]
+    right = later * (1 + np.sign(score[:, None] - score)) / 2
+    truth = Truth(np.ones(count, dtype=bool), time, event, np.arange(count), strata=strata)
+    assert np.array_equal(truth.in_order(score), [right.sum(axis=1), right.sum(axis=0)])
+    assert np.array_equal(truth.partners, [later.sum(axis=1), later.sum(axis=0)])
+
+
+@pytest.mark.parametrize("levels", [1, 2, 5, 1000])
+def test_curves_are_scikit_learns(levels):
+    rng = np.random.default_rng(levels)
+    is_case, score = np.arange(60) % 3 == 0, rng.integers(levels, size=60) / levels
+    curve = Thresholds.of(is_case, score)
+    assert np.array_equal(list(curve.corners().values()), metrics.roc_curve(is_case, score)[:2])
+    assert curve.average_precision == metrics.average_precision_score(is_case, score)

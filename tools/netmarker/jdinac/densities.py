@@ -1,20 +1,19 @@
-"""Exact kernel densities of feature pairs in each class, and their log ratios.
+"""Kernel densities of feature pairs in each class, and their log ratios.
 
 With ``K[i, r] = exp(-((x_i - x_ri) / h_i)² / 2)`` between a query x and the reference samples r of a class,
 ``K Kᵀ / n`` gives that class's densities of all pairs at x. Only ratios matter, so densities are measured
 in peaks of one kernel, whose bandwidths are the geometric means of the two classes'. That has no unit.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from netmarker.arrays import Bools, Floats, Ints
-
-Singles = NDArray[np.float32]
+from netmarker.arrays import Bools, Floats, Ints, Singles
+from netmarker.jdinac.grid import Grid, own_ranges
 
 # Cells in a working array: enough to hide the interpreter, few enough to stay in the cache.
 CELLS = 2**18
@@ -23,6 +22,8 @@ CELLS = 2**18
 REACH = 6.0
 # BLAS on all pairs beats gathering the listed ones once they are this share of the square.
 DENSE_SHARE = 0.03
+# With more reference samples than this, a grid is quicker than exact kernels.
+MOST_EXACT = 600
 
 
 def spreads(values: Floats) -> Floats:
@@ -66,10 +67,33 @@ class Reference:
     is_case: Bools
     bandwidths: Floats
     pseudo_count: float
+    on_grid: bool = False
 
     @property
     def floor(self) -> float:
         return 2 * self.pseudo_count / len(self.values)
+
+    @property
+    def members(self) -> tuple[Bools, Bools]:
+        return self.is_case, ~self.is_case
+
+    @cached_property
+    def _centre(self) -> Floats:
+        return np.asarray(np.median(self.values, axis=0))
+
+    @cached_property
+    def _widths(self) -> Floats:
+        return np.asarray((self.bandwidths + (self.bandwidths[0] == 0)) * np.sqrt(2))
+
+    @property
+    def log_peaks(self) -> Floats:
+        return np.asarray(np.log(self._widths[::-1] / self._widths) / 2)
+
+    def positions(self, values: Floats, side: int) -> Floats:
+        """In √2 bandwidths of the cases or the controls. A constant feature gets a flat kernel."""
+        with np.errstate(over="ignore"):
+            apart = np.where(self.bandwidths[0] == 0, 0, values - self._centre)
+            return np.asarray(apart / self._widths[side]).clip(-1e30, 1e30)
 
     def take_features(self, columns: Ints | slice) -> Self:
         return replace(self, values=self.values[:, columns], bandwidths=self.bandwidths[:, columns])
@@ -84,6 +108,10 @@ class Kernels:
 
     def marginals(self) -> Singles:
         return np.asarray(self.values.sum(axis=2) / self.counts)
+
+    def independent(self, pairs: Ints) -> Singles:
+        marginals = self.marginals()
+        return marginals.take(pairs[:, 0], axis=1) * marginals.take(pairs[:, 1], axis=1)
 
     def joint(self, pairs: Ints) -> Singles:
         queries, features, samples = self.values.shape
@@ -112,16 +140,11 @@ def class_kernels(
 
     With ``subjects`` the queries are the reference samples, and none sees a sample of its own subject.
     """
-    centre = np.median(reference.values, axis=0)
-    steady = reference.bandwidths[0] == 0  # A constant feature gets a flat kernel.
-    widths = (reference.bandwidths + steady) * np.sqrt(2)
-    log_peaks = (np.log(widths[::-1] / widths) / 2).astype(np.float32)
-
-    def position(values: Floats, side: int) -> Floats:
-        with np.errstate(over="ignore"):
-            return np.asarray(np.where(steady, 0, values - centre) / widths[side]).clip(-1e30, 1e30)
-
-    members = reference.is_case, ~reference.is_case
+    log_peaks, members, position = (
+        reference.log_peaks.astype(np.float32),
+        reference.members,
+        reference.positions,
+    )
     places = [np.ascontiguousarray(position(reference.values[members[side]], side).T) for side in (0, 1)]
 
     def kernels(rows: slice, side: int) -> Kernels:
@@ -150,20 +173,49 @@ def log_ratio(case: Singles, control: Singles, floor: float) -> Singles:
     return np.log(case, out=case)
 
 
-def _marginal_ratio(case: Kernels, control: Kernels, pairs: Ints, floor: float) -> Singles:
-    """The log ratio that the pairs would have if their features were independent within each class."""
-    f, g = (
-        side.take(pairs[:, 0], axis=1) * side.take(pairs[:, 1], axis=1)
-        for side in (case.marginals(), control.marginals())
-    )
-    return log_ratio(f, g, floor)
+def _grids(reference: Reference, queries: Floats, subjects: Ints | None) -> tuple[Ints | slice, Grid, Grid]:
+    """The queries' order, and the two classes' grids."""
+    order: Ints | slice = slice(None) if subjects is None else np.argsort(subjects, kind="stable")
+    values, grids = reference.values[order], []
+    for side, members in enumerate(each[order] for each in reference.members):
+        own = (
+            np.empty((0, 4), np.int64)
+            if subjects is None
+            else own_ranges(subjects[order], subjects[order][members])
+        )
+        rows = (
+            np.ascontiguousarray(reference.positions(each, side).T)
+            for each in (values[members], queries[order])
+        )
+        grids.append(Grid(next(rows), next(rows), np.exp(reference.log_peaks[side]), own))
+    return order, grids[0], grids[1]
 
 
-def _narrow(reference: Reference, pairs: Ints) -> tuple[Reference, Ints, Ints, int]:
-    """The reference on the pairs' features alone, those features, the pairs among them, and a batch size."""
+def _blocks(
+    reference: Reference, queries: Floats, pairs: Ints, subjects: Ints | None = None
+) -> Iterator[tuple[Ints | slice, slice, Singles, Callable[[], Singles]]]:
+    """Some queries, some pairs, their log ratios, and a function for those of independent features."""
     used, local = np.unique(pairs, return_inverse=True)
+    reference, queries, pairs = (
+        reference.take_features(used),
+        queries[:, used],
+        np.asfortranarray(local.reshape(-1, 2)),
+    )
+
+    def block(
+        case: Kernels | Grid, control: Kernels | Grid, own: Ints
+    ) -> tuple[Singles, Callable[[], Singles]]:
+        joint = log_ratio(case.joint(own), control.joint(own), reference.floor)
+        return joint, lambda: log_ratio(case.independent(own), control.independent(own), reference.floor)
+
+    if reference.on_grid:
+        order, cases, controls = _grids(reference, queries, subjects)
+        for part in chunks(len(pairs), CELLS // max(len(queries), 1)):
+            yield order, part, *block(cases, controls, pairs[part])
+        return
     size = CELLS // max(len(used) * len(reference.values), 2 * len(pairs), 1)
-    return reference.take_features(used), used, np.asfortranarray(local.reshape(-1, 2)), size
+    for rows, case, control in class_kernels(reference, queries, size, subjects):
+        yield rows, slice(None), *block(case, control, pairs)
 
 
 def log_ratios(reference: Reference, queries: Floats, pairs: Ints, dependence_only: bool = False) -> Floats:
@@ -191,11 +243,10 @@ def log_ratios(reference: Reference, queries: Floats, pairs: Ints, dependence_on
     ratios = np.empty((len(queries), len(pairs)))
     if not len(pairs):
         return ratios
-    reference, used, pairs, size = _narrow(reference, pairs)
-    for rows, case, control in class_kernels(reference, queries[:, used], size):
-        ratios[rows] = log_ratio(case.joint(pairs), control.joint(pairs), reference.floor)
+    for rows, part, joint, marginal in _blocks(reference, queries, pairs):
+        ratios[rows, part] = joint
         if dependence_only:
-            ratios[rows] -= _marginal_ratio(case, control, pairs, reference.floor)
+            ratios[rows, part] -= marginal()
     return ratios
 
 
@@ -210,10 +261,11 @@ def pair_scores(reference: Reference, subjects: Ints, pairs: Ints) -> tuple[Floa
     The score is the cases' mean log ratio less the controls', with each sample's own subject left out of
     the densities. It estimates the Jeffreys divergence of the smoothed densities: 0 if they are the same.
     """
-    reference, _, pairs, size = _narrow(reference, pairs)
     weights = contrast_weights(reference.is_case)
     score, marginal = np.zeros((2, len(pairs)))
-    for rows, case, control in class_kernels(reference, reference.values, size, subjects):
-        score += weights[rows] @ log_ratio(case.joint(pairs), control.joint(pairs), reference.floor)
-        marginal += weights[rows] @ _marginal_ratio(case, control, pairs, reference.floor)
+    if not len(pairs):
+        return score, marginal
+    for rows, part, joint, independent in _blocks(reference, reference.values, pairs, subjects):
+        score[part] += weights[rows] @ joint
+        marginal[part] += weights[rows] @ independent()
     return score, marginal

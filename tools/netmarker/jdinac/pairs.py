@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError
-from netmarker.jdinac.densities import Reference, bandwidths, chunks, pair_scores
+from netmarker.jdinac.densities import MOST_EXACT, Reference, bandwidths, chunks, pair_scores
 from netmarker.jdinac.screening import all_pairs
-from netmarker.jdinac.splits import MAX_RATIOS, Densities, Split
+from netmarker.jdinac.splits import MAX_RATIOS, Densities
 from netmarker.parallel import SERIAL, Workers
 from netmarker.settings import Kernel
 from netmarker.study.design import Contrast
@@ -34,7 +35,11 @@ def score_table(contrast: Contrast, kernel: Kernel, pairs: Ints, workers: Worker
     """The pairs' scores on all samples, in the order given. They describe pairs, and no model uses them."""
     values = contrast.study.values
     reference = Reference(
-        values, contrast.is_case, bandwidths(values, contrast.is_case, kernel.bandwidth), kernel.pseudo_count
+        values,
+        contrast.is_case,
+        bandwidths(values, contrast.is_case, kernel.bandwidth),
+        kernel.pseudo_count,
+        len(values) > MOST_EXACT,
     )
     parts = workers.map(
         lambda part: pair_scores(reference, contrast.subjects, pairs[part]), chunks(len(pairs), BLOCK)
@@ -67,7 +72,7 @@ def mean_log_ratios(
         total = np.zeros((count, part.stop - part.start))
         for split in densities.splits:
             rows, source = (~split.in_density, values) if queries is None else (slice(None), queries)
-            listed = Split(split.in_density, split.bandwidths, pairs[part])
+            listed = replace(split, pairs=pairs[part])
             total[rows] += listed.log_ratios(values, contrast.is_case, source[rows], densities.kernel)
         return np.asarray(total * (2 if queries is None else 1) / len(densities.splits))
 

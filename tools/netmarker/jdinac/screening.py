@@ -5,11 +5,10 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from netmarker.arrays import Floats, Ints
+from netmarker.arrays import Floats, Ints, Singles
 from netmarker.jdinac.densities import (
     CELLS,
     Reference,
-    Singles,
     chunks,
     class_kernels,
     contrast_weights,
@@ -64,15 +63,22 @@ def screen(
     is in, so that ranking alone would spend the count on a few features.
     """
     by_dependence, by_score = Leaders(count), Leaders(count)
-    if among is None:
-        for rows, columns in tiles(reference.values.shape[1]):
+
+    def add(pairs: Ints) -> None:
+        score, marginal = pair_scores(reference, subjects, pairs)
+        by_score.add(pairs, score)
+        by_dependence.add(pairs, score - marginal)
+
+    for rows, columns in tiles(reference.values.shape[1]) if among is None else ():
+        if reference.on_grid:
+            crossed = np.mgrid[rows, columns].reshape(2, -1).T
+            add(crossed[crossed[:, 0] < crossed[:, 1]])
+        else:
             whole, dependence = _tile_scores(reference, subjects, rows, columns)
             by_score.add_tile(rows, columns, whole)
             by_dependence.add_tile(rows, columns, dependence)
-    else:
-        score, marginal = pair_scores(reference, subjects, among)
-        by_score.add(among, score)
-        by_dependence.add(among, score - marginal)
+    if among is not None:
+        add(among)
     rankings = [by_dependence.pairs] if dependence_only else [by_dependence.pairs, by_score.pairs]
     pairs, turn = np.unique(np.stack(rankings, axis=1).reshape(-1, 2), axis=0, return_index=True)
     return pairs[np.sort(np.argsort(turn)[:count])]

@@ -1,13 +1,13 @@
 """Steps 1 and 2 of JDINAC: halve the samples, and let one half make the densities and choose the pairs."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
-from netmarker.jdinac.densities import Reference, bandwidths, log_ratios, spreads
+from netmarker.jdinac.densities import MOST_EXACT, Reference, bandwidths, log_ratios, spreads
 from netmarker.jdinac.screening import all_pairs, screen
 from netmarker.parallel import ALL_SHARDS, SERIAL, Shard, Workers, share_of, stream
 from netmarker.settings import Kernel
@@ -26,17 +26,18 @@ class Split:
     in_density: Bools
     bandwidths: Floats
     pairs: Ints
+    on_grid: bool = False
 
     def log_ratios(self, values: Floats, is_case: Bools, queries: Floats, kernel: Kernel) -> Floats:
         """The queries' log ratios on the kept pairs, given all training samples."""
         half = self.in_density
-        reference = Reference(values[half], is_case[half], self.bandwidths, kernel.pseudo_count)
+        reference = Reference(values[half], is_case[half], self.bandwidths, kernel.pseudo_count, self.on_grid)
         return log_ratios(reference, queries, self.pairs, kernel.dependence_only)
 
     def take_features(self, columns: Ints) -> "Split":
         """On these columns, in rising order, and the pairs among them."""
         among = self.pairs[np.isin(self.pairs, columns).all(axis=1)]
-        return Split(self.in_density, self.bandwidths[:, columns], np.searchsorted(columns, among))
+        return replace(self, bandwidths=self.bandwidths[:, columns], pairs=np.searchsorted(columns, among))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,18 +78,19 @@ def make_split(contrast: Contrast, kernel: Kernel, index: int, among: Ints | Non
     )
     values = contrast.study.values[half]
     widths = bandwidths(values, contrast.is_case[half], kernel.bandwidth)
+    on_grid = len(values) > MOST_EXACT
     # A pair with a constant feature is the other feature alone, and would be a false edge.
     varying = np.flatnonzero(widths[0])
     if among is not None:
         among = np.searchsorted(varying, among[(widths[0, among] > 0).all(axis=1)])
     if (math.comb(len(varying), 2) if among is None else len(among)) > kernel.max_pairs:
-        reference = Reference(values, contrast.is_case[half], widths, kernel.pseudo_count).take_features(
-            varying
-        )
+        reference = Reference(
+            values, contrast.is_case[half], widths, kernel.pseudo_count, on_grid
+        ).take_features(varying)
         pairs = screen(reference, contrast.subjects[half], kernel.max_pairs, kernel.dependence_only, among)
     else:
         pairs = all_pairs(len(varying)) if among is None else among
-    return Split(half, widths, varying[pairs])
+    return Split(half, widths, varying[pairs], on_grid)
 
 
 def estimate_densities(

@@ -49,7 +49,7 @@ def from_frame(values: pd.DataFrame, samples: pd.DataFrame | None = None) -> Stu
     if text := [name for name, kind in values.dtypes.items() if not pd.api.types.is_numeric_dtype(kind)]:
         raise InputError(f"The columns {listing(text)} are not numeric. Move annotations to the samples.")
     numbers = values.to_numpy(np.float64, na_value=np.nan)
-    return _dense(assemble([numbers], sheet, pd.DataFrame(index=values.columns), "The frame"))
+    return _dense(assemble(numbers, sheet, pd.DataFrame(index=values.columns), "The frame"))
 
 
 def to_frame(study: Study) -> pd.DataFrame:

@@ -84,7 +84,7 @@ def _frame_study(frame: pd.DataFrame) -> RawStudy:
     measured = np.array([kind.kind in "iuf" for kind in frame.dtypes], dtype=bool)
     values, annotations = frame.loc[:, measured], frame.loc[:, ~measured]
     numbers = values.to_numpy(np.float64, na_value=np.nan, copy=True)
-    raw = assemble([numbers], annotations, pd.DataFrame(index=values.columns), "The frame")
+    raw = assemble(numbers, annotations, pd.DataFrame(index=values.columns), "The frame")
     note = f"Set aside {listing(annotations.columns)}, as these columns do not hold numbers."
     return replace(raw, notes=(note,)) if annotations.shape[1] else raw
 

@@ -1,6 +1,5 @@
 """How well scores order samples by outcome: Harrell's concordance, of which the AUC is a special case."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +11,6 @@ from netmarker.arrays import Bools, Floats, Ints
 Z_95 = 1.959963984540054
 LARGE_CLASS = 20
 MIN_TO_COMPARE = 5
-_BLOCK_CELLS = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,24 +64,33 @@ class Truth:
         pooled = replace(self, strata=np.where(corrected, -1, batches))
         return apart if apart.pair_count >= pooled.pair_count / 10 else pooled
 
-    def pairs(self) -> Iterator[tuple[Ints, Bools]]:
-        """In blocks of events: the samples known to outlast each."""
-        events, step = np.flatnonzero(self.event), max(1, _BLOCK_CELLS // max(len(self.time), 1))
-        for block in np.split(events, range(step, len(events), step)):
-            time = self.time[block, None]
-            later = (self.time > time) | ((self.time == time) & ~self.event)
-            if self.classes > 1:
-                later &= np.arange(len(self.time)) % self.classes == block[:, None] % self.classes
-            yield block, later if self.strata is None else later & (self.strata == self.strata[block, None])
+    def in_order(self, score: Floats) -> Floats:
+        """For each sample, its pairs in which the one who is known to last longer has the lower score.
+
+        The first row counts those that it has as an event, and the second those that it outlasts. A tie
+        counts ½. Two samples meet at the highest bit in which their places in time differ, so each bit
+        takes one sort.
+        """
+        times = np.unique(self.time, return_inverse=True)[1]
+        place = np.unique(2 * times + ~self.event, return_inverse=True)[1]
+        strata = 0 if self.strata is None else np.unique(self.strata, return_inverse=True)[1]
+        count, ranks = len(place), np.unique(score, return_inverse=True)[1]
+        apart = strata * self.classes + np.arange(count) % self.classes
+        counts = np.zeros((2, count))
+        for bit in range(int(place.max(initial=0)).bit_length()):
+            first = (apart * count + (place >> bit + 1)) * count
+            later = (place >> bit & 1) == 1
+            events = self.event & ~later
+            for row, (own, others) in enumerate([(events, later), (later, events)]):
+                known, keys = np.sort((first + ranks)[others]), (first + ranks)[own]
+                middle = (np.searchsorted(known, keys) + np.searchsorted(known, keys, "right")) / 2
+                counts[row, own] += np.abs(middle - np.searchsorted(known, first[own] + row * count))
+        return counts
 
     @cached_property
     def partners(self) -> Floats:
         """For each sample, how many others are known to outlast it, and how many it is known to outlast."""
-        counts = np.zeros((2, len(self.time)))
-        for block, later in self.pairs():
-            counts[0, block] = later.sum(axis=1)
-            counts[1] += later.sum(axis=0)
-        return counts
+        return 2 * self.in_order(np.zeros(len(self.time)))
 
     @property
     def pair_count(self) -> float:
@@ -102,12 +109,7 @@ class Truth:
 
 def _estimate(truth: Truth, score: Floats) -> tuple[float, Floats]:
     """The share of comparable pairs in the right order (ties ½), and each subject's influence on it."""
-    score, right = score[truth.rows].ravel(), np.zeros(len(truth.time))
-    for block, later in truth.pairs():
-        own = score[block, None]
-        for ordered in (later & (own > score), later & (own >= score)):
-            right += np.count_nonzero(ordered, axis=0) / 2
-            right[block] += np.count_nonzero(ordered, axis=1) / 2
+    right = truth.in_order(score[truth.rows].ravel()).sum(axis=0)
     value = float(right.sum() / (2 * truth.pair_count))
     influence = (right - value * truth.partners.sum(axis=0)) / truth.pair_count
     if truth.two_classes:

@@ -6,8 +6,9 @@ import json
 import tempfile
 import warnings
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZipFile
@@ -29,9 +30,9 @@ HELD_VALUES = 20_000_000
 
 @dataclass(frozen=True, eq=False)
 class StoredMatrix:
-    """A matrix in ``bands`` of columns, in memory or on disk. Rows are checked as they are read."""
+    """A matrix in memory or on disk. Rows are checked as they are read."""
 
-    bands: Sequence[Any]
+    values: Any
     samples: pd.Index
     features: pd.Index
     name: str
@@ -47,10 +48,8 @@ class StoredMatrix:
         run = len(wanted) and wanted[-1] - wanted[0] == len(wanted) - 1
         index = slice(int(wanted[0]), int(wanted[-1]) + 1) if run else wanted
         with files.damage_reported(self.name, "a matrix"):
-            parts = [band[index] for band in self.bands]
-            for part in filter(sparse.issparse, parts):
+            if sparse.issparse(part := self.values[index]):
                 part.check_format(full_check=True)
-        part = parts[0] if len(parts) == 1 else sparse.hstack(parts, format="csr")
         if np.isinf(part.data if sparse.issparse(part) else part).any():
             cells = sparse.coo_array(part)
             at = np.isinf(cells.data).argmax()
@@ -108,7 +107,7 @@ def _read_10x(path: Path) -> RawStudy:
 
     with files.damage_reported(path.name, "a 10x matrix"), files.opened(path) as (stream, _):
         samples, features = beside("barcodes"), beside("features", "genes")
-        return assemble([sparse.csr_array(mmread(stream).T)], samples, features, path.name)
+        return assemble(sparse.csr_array(mmread(stream).T), samples, features, path.name)
 
 
 def _open_hdf5(stream: IO[bytes], mode: str) -> Any:
@@ -128,7 +127,7 @@ def biom_study(table: Any, name: str) -> RawStudy:
         .set_axis(list(table.ids(axis)))
         for axis in ("sample", "observation")
     )
-    return assemble([table.matrix_data.T.tocsr()], samples, features, name)
+    return assemble(table.matrix_data.T.tocsr(), samples, features, name)
 
 
 def anndata_study(data: Any, layer: str | None, name: str) -> RawStudy:
@@ -137,24 +136,24 @@ def anndata_study(data: Any, layer: str | None, name: str) -> RawStudy:
     chosen = _choose_layer([key for key, matrix in held.items() if matrix is not None], layer, name)
     matrix = held[chosen].tocsr() if sparse.issparse(held[chosen]) else held[chosen]
     features = data.raw.var if chosen == "raw" and data.raw is not None else data.var
-    return assemble([matrix], data.obs, features, name)
+    return assemble(matrix, data.obs, features, name)
 
 
 def assemble(
-    bands: list[Any], samples: pd.DataFrame, features: pd.DataFrame, name: str, file: Any = None
+    values: Any, samples: pd.DataFrame, features: pd.DataFrame, name: str, file: Any = None
 ) -> RawStudy:
     """A study from a matrix with samples in rows and its typed annotations."""
     samples, features = as_text(samples), as_text(features)
-    shape = bands[0].shape[0], sum(band.shape[1] for band in bands)
+    shape = tuple(values.shape)
     if shape != (len(samples), len(features)) or 0 in shape:
         raise InputError(
             f"{name} names {len(samples):,} samples and {len(features):,} features, and has values for "
             f"{shape[0]:,} and {shape[1]:,}. Save the study again, with its values."
         )
-    if bands[0].dtype.kind not in "biuf":
-        raise InputError(f"{name} holds values of type {bands[0].dtype}. Save them as real numbers.")
+    if values.dtype.kind not in "biuf":
+        raise InputError(f"{name} holds values of type {values.dtype}. Save them as real numbers.")
     check_ids(list(samples.index), name)
-    matrix = StoredMatrix(bands, samples.index, features.index, name, file)
+    matrix = StoredMatrix(values, samples.index, features.index, name, file)
     return RawStudy(matrix, np.arange(len(samples)), samples, features, name, name)
 
 
@@ -215,15 +214,15 @@ def _read_h5ad(path: Path, file: Any, layer: str | None) -> RawStudy:
     if isinstance(file[key], h5py.Dataset):
         held = file[key].size <= HELD_VALUES
         return assemble(
-            [file[key][:] if held else file[key]], samples, features, path.name, None if held else file
+            file[key][:] if held else file[key], samples, features, path.name, None if held else file
         )
     matrix = anndata.io.sparse_dataset(file[key])
     if len(file[key]["data"]) <= HELD_VALUES:
         whole = matrix.to_memory()
         whole.check_format(full_check=True)
-        return assemble([whole.tocsr()], samples, features, path.name)
+        return assemble(whole.tocsr(), samples, features, path.name)
     if matrix.format == "csr":
-        return assemble([matrix], samples, features, path.name, file)
+        return assemble(matrix, samples, features, path.name, file)
     scratch = _open_hdf5(tempfile.TemporaryFile(), "w")  # noqa: SIM115
     return assemble(_by_rows(matrix, file[key]["indptr"][:], scratch), samples, features, path.name, scratch)
 
@@ -235,16 +234,37 @@ def _holds_matrix(file: Any, key: str) -> bool:
         return False
 
 
-def _by_rows(matrix: Any, starts: Ints, scratch: Any) -> list[Any]:
-    """Rewrite a matrix that is stored by columns, so that reading a few rows does not read all of it."""
+def _by_rows(matrix: Any, starts: Ints, scratch: Any) -> Any:
+    """Rewrite a matrix that is stored by columns, so that reading a few rows does not read all of it.
+
+    Neither it nor its transpose fits in memory, so bands of columns are turned one by one and then joined.
+    """
     import anndata
 
-    cuts = np.unique(np.r_[0, np.flatnonzero(np.diff(starts[:-1] // HELD_VALUES)) + 1, matrix.shape[1]])
-    for start, stop in zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True):
-        band = matrix[:, start:stop]
-        band.check_format(full_check=True)
-        anndata.io.write_elem(scratch, str(start), band.tocsr())
-    return [anndata.io.sparse_dataset(scratch[str(start)]) for start in cuts[:-1]]
+    def cuts(starts: Ints) -> Iterator[tuple[int, int]]:
+        inner = np.flatnonzero(np.diff(starts[:-1] // HELD_VALUES)) + 1
+        return pairwise([0, *inner.tolist(), len(starts) - 1])
+
+    bands, row_starts = [], np.zeros(matrix.shape[0] + 1, dtype=np.int64)
+    with _open_hdf5(tempfile.TemporaryFile(), "w") as turned:
+        for start, stop in cuts(starts):
+            band = matrix[:, start:stop]
+            band.check_format(full_check=True)
+            anndata.io.write_elem(turned, str(start), band := band.tocsr())
+            bands.append(anndata.io.sparse_dataset(turned[str(start)]))
+            row_starts += band.indptr
+        whole = scratch.create_group("X")
+        whole.attrs.update(
+            {"encoding-type": "csr_matrix", "encoding-version": "0.1.0", "shape": matrix.shape}
+        )
+        whole["indptr"] = row_starts
+        whole.create_dataset("data", (row_starts[-1],), matrix.dtype)
+        whole.create_dataset("indices", (row_starts[-1],), np.int32)
+        for start, stop in cuts(row_starts):
+            rows = sparse.hstack([band[start:stop] for band in bands], format="csr")
+            for name in ("data", "indices"):
+                whole[name][row_starts[start] : row_starts[stop]] = getattr(rows, name)
+    return anndata.io.sparse_dataset(whole)
 
 
 def _choose_layer(present: list[str], layer: str | None, name: str) -> str:

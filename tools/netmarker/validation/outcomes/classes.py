@@ -15,6 +15,7 @@ from netmarker.study.design import Contrast, contrast, group_labels
 from netmarker.study.relabel import Labels
 from netmarker.study.study import Study
 from netmarker.validation.concordance import Truth, concordance
+from netmarker.validation.curves import Thresholds
 from netmarker.validation.outcomes.base import Outcome, subject_count
 from netmarker.validation.outcomes.groups import Groups
 from netmarker.validation.preprocessor import NewSamples, shares_of
@@ -83,8 +84,6 @@ class Classes(Outcome):
 
     @staticmethod
     def metrics(truth: Truth, predictions: Floats, cutoff: float) -> dict[str, Any]:
-        from sklearn.metrics import roc_curve
-
         (auc, interval), groups = concordance(truth, predictions), list[dict[str, Any]]()
         probabilities = predictions[truth.rows]
         for index in range(truth.classes):
@@ -92,9 +91,9 @@ class Classes(Outcome):
             called = np.bincount(probabilities[own.event].argmax(axis=1), minlength=truth.classes)
             groups.append({"called": called})
             if own.comparable:
-                entry, curve = groups[-1], roc_curve(own.event, probabilities[:, index])
+                entry, curve = groups[-1], Thresholds.of(own.event, probabilities[:, index]).corners()
                 entry["auc"], entry["auc_interval"] = concordance(own, predictions[:, index])
-                entry["false_positive_rate"], entry["true_positive_rate"], _ = curve
+                entry |= curve
         right = sum(each["called"][index] for index, each in enumerate(groups))
         return {
             "auc": auc,

@@ -17,6 +17,7 @@ from netmarker.study.design import Contrast, contrast, group_labels
 from netmarker.study.study import Study
 from netmarker.validation.clinical import TrainingFacts, class_report
 from netmarker.validation.concordance import Truth, concordance
+from netmarker.validation.curves import Thresholds
 from netmarker.validation.outcomes.base import Outcome, subject_count
 from netmarker.validation.preprocessor import NewSamples
 
@@ -75,13 +76,10 @@ class Groups(Outcome):
 
     @staticmethod
     def metrics(truth: Truth, predictions: Floats, cutoff: float) -> dict[str, Any]:
-        from sklearn.metrics import average_precision_score, precision_recall_curve, roc_curve
-
         auc, interval = concordance(truth, predictions)
         is_case, probability = truth.event, predictions[truth.rows]
         right = (probability > cutoff) == is_case
-        false_rate, true_rate, _ = roc_curve(is_case, probability, drop_intermediate=False)
-        precision, recall, _ = precision_recall_curve(is_case, probability)
+        curve = Thresholds.of(is_case, probability)
         return {
             "cases": is_case.sum(),
             "controls": (~is_case).sum(),
@@ -90,9 +88,9 @@ class Groups(Outcome):
             "accuracy": right.mean(),
             "sensitivity": right[is_case].mean(),
             "specificity": right[~is_case].mean(),
-            "average_precision": average_precision_score(is_case, probability),
-            "roc": {"false_positive_rate": false_rate, "true_positive_rate": true_rate},
-            "precision_recall": {"recall": recall, "precision": precision},
+            "average_precision": curve.average_precision,
+            "roc": curve.roc(),
+            "precision_recall": curve.precision_recall(),
         }
 
     def facts(self, predictions: Floats, design: Design, settings: Clinic) -> TrainingFacts:
@@ -112,10 +110,7 @@ class Groups(Outcome):
 
     @staticmethod
     def curves(truth: Truth, predictions: Floats, cutoff: float) -> dict[str, dict[str, Floats]]:
-        from sklearn.metrics import roc_curve
-
-        false_rate, true_rate, _ = roc_curve(truth.event, predictions[truth.rows])
-        return {"roc": {"false_positive_rate": false_rate, "true_positive_rate": true_rate}}
+        return {"roc": Thresholds.of(truth.event, predictions[truth.rows]).corners()}
 
     @staticmethod
     def obstacle(truth: Truth) -> str:
@@ -126,8 +121,9 @@ class Groups(Outcome):
 
 def youden_cutoff(is_case: Bools, probability: Floats) -> float:
     """The cut-off of greatest sensitivity plus specificity, midway between two samples' probabilities."""
-    from sklearn.metrics import roc_curve
-
-    false_rate, true_rate, thresholds = roc_curve(is_case, probability, drop_intermediate=False)
+    thresholds, (false_rate, true_rate) = (
+        (curve := Thresholds.of(is_case, probability)).scores,
+        curve.roc().values(),
+    )
     best = int(np.argmax(true_rate - false_rate))
     return float(thresholds[best : best + 2].mean()) if best else 0.5
