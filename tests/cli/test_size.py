@@ -91,7 +91,11 @@ def test_networks_that_cannot_fit_are_refused(cli, machine, wide, tmp_path, comm
 @pytest.mark.parametrize(
     ("command", "first_step", "forecast"),
     [
-        ("indeed", "chains.indeed.fit_groups", "Networks of 1,500 features will take very roughly 3.5 h."),
+        (
+            "indeed",
+            "chains.indeed.choose_penalty",
+            "Networks of 1,500 features will take very roughly 3.5 h.",
+        ),
         (
             "jdinac",
             "steps.kde_pairs.estimate_densities",

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import netmarker as nm
+from netmarker.chains.chain import Chain
+from netmarker.chains.indeed import Indeed
 
 GROUP, SITE = np.resize(["case", "control"], 120), np.repeat(["x", "y", "z"], 40)
 QUICK = {"lambda": 0.2, "permutations": 39, "random_sets": 0, "top": 3, "no_report": True}
@@ -70,3 +72,27 @@ def test_each_contrast_equals_a_run_of_its_own(cli, values, write_study, content
     sheet.write_text("id,variable,reference,target\nill,group,control,case\nwhere,site,x,w\n")
     assert "Contrast 'where'" in cli("indeed", **files, contrasts=sheet, out=tmp_path / "bad", status=2)
     assert not (tmp_path / "bad/ill").exists()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"case": "case"},
+        {"case": "case", "panel": 3},
+        {"case": "case", "top": 5},
+        {"time": "time", "event": "event", "horizon": 5, "min_selected": 9},
+    ],
+)
+def test_a_shuffle_scores_what_the_whole_chain_would(test_data, monkeypatch, options):
+    files = [test_data / name for name in ("matrix.tsv", "samples.tsv")]
+
+    def shuffled():
+        found = nm.run_indeed(
+            *files, **options, top_variable=15, permutations=20, random_sets=1, cv=2, y_randomise=2
+        )
+        (result,) = (step for step in found.steps if step.executable == "y-randomise")
+        return [scores[result.metric] for scores in result.shuffled]
+
+    quick = shuffled()
+    monkeypatch.setattr(Indeed, "shuffled_model", Chain.shuffled_model)
+    assert quick == shuffled()

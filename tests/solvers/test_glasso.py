@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from netmarker.errors import ConvergenceError
-from netmarker.solvers.glasso import TOLERANCE, graphical_lasso
+from netmarker.solvers.glasso import TOLERANCE, graphical_lasso, rough_edges
+from netmarker.solvers.glasso import correlation as correlation_of
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "test-data/reference/solvers/glasso.json").read_text())
 
@@ -131,3 +132,21 @@ def test_a_problem_without_a_solution_is_an_error():
 def test_refuses_what_is_not_a_problem(correlation, penalty, cause):
     with pytest.raises(ValueError, match=cause):
         graphical_lasso(correlation, penalty)
+
+
+@pytest.mark.parametrize(
+    ("samples", "features", "penalty"), [(20, 70, 0.3), (300, 30, 0.05), (25, 2100, 0.6), (50, 9, 1e-3)]
+)
+def test_a_permutations_rough_fit_is_near_the_exact_one(samples, features, penalty):
+    rng = np.random.default_rng(features)
+    rows = (
+        rng.normal(size=(samples, features)) + rng.normal(size=(samples, 3)).repeat(features, axis=1)[:, ::3]
+    )
+    rows[:, 4] = 0
+    exact, rough = np.zeros((2, features**2))
+    np.put(exact, *graphical_lasso(correlation_of(rows), penalty, tolerance=1e-6).edges())
+    np.put(rough, *rough_edges(rows, penalty))
+    assert np.abs(rough - exact).max() < 2e-3
+    assert np.square(rough).sum() == pytest.approx(np.square(exact).sum(), rel=2e-3)
+    again = rough_edges(rows, penalty)
+    assert np.array_equal(rough[again[0]], again[1])

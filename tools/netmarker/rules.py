@@ -19,7 +19,7 @@ class EdgeStatistic:
     label: str
     methods: str
     meaning: str
-    measure: Callable[[Any, float], Any]
+    measure: Callable[[Any, float, bool], Any]
     sparse: bool = False
     degree: int = 0
 
@@ -28,13 +28,13 @@ class EdgeStatistic:
         return not self.sparse and self.degree < 2
 
 
-def _partial(rows: Any, penalty: float) -> Any:
-    from netmarker.solvers.glasso import correlation, graphical_lasso
+def _partial(rows: Any, penalty: float, rough: bool) -> Any:
+    from netmarker.solvers.glasso import correlation, graphical_lasso, rough_edges
 
-    return graphical_lasso(correlation(rows), penalty).edges()
+    return rough_edges(rows, penalty) if rough else graphical_lasso(correlation(rows), penalty).edges()
 
 
-def _plain(rows: Any, penalty: float) -> Any:
+def _plain(rows: Any, penalty: float, rough: bool) -> Any:
     from netmarker.solvers.glasso import correlation
 
     return correlation(rows)

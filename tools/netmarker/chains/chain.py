@@ -50,6 +50,10 @@ class Chain(ABC):
     def steps(self, data: ModelData, workers: Workers, *, repeat: bool) -> tuple[list[Result], ModelResult]:
         """The results that lead to the model, and the model's. A ``repeat`` need only be scored."""
 
+    def shuffled_model(self, data: ModelData, workers: Workers) -> ModelResult:
+        """The model of `steps`, where only its own score is wanted."""
+        return self.steps(data, workers, repeat=True)[1]
+
     @abstractmethod
     def completed(self, data: ModelData, finished: list[Result], workers: Workers) -> list[Result]:
         """Steps that were run one by one, with what only the chain adds to them."""

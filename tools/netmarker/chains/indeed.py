@@ -9,6 +9,8 @@ import pandas as pd
 from netmarker.chains.chain import Chain, Picks
 from netmarker.chains.running import run_chain
 from netmarker.errors import InputError
+from netmarker.indeed.networks import group_edges
+from netmarker.indeed.penalty import choose_penalty
 from netmarker.indeed.permutation import PermutationTest
 from netmarker.indeed.standardise import network_data
 from netmarker.parallel import SERIAL, Workers
@@ -16,6 +18,7 @@ from netmarker.rewiring.scan import Scan
 from netmarker.rules import ASSOCIATIONS
 from netmarker.settings import (
     CANDIDATE_P,
+    CANDIDATES,
     SIGNIFICANT_Q,
     Activity,
     Clinic,
@@ -34,7 +37,7 @@ from netmarker.steps.call import Call
 from netmarker.steps.circular import chosen_by_scan
 from netmarker.steps.de_test import DeTestResult, replicate, screen_features
 from netmarker.steps.forecast import plan_networks, plan_scan
-from netmarker.steps.glasso_fit import GlassoFitResult, fit_groups
+from netmarker.steps.glasso_fit import GlassoFitResult, fit_result
 from netmarker.steps.inputs import Background, Inputs, ModelData
 from netmarker.steps.models import ModelResult
 from netmarker.steps.models.fitting import fit_model
@@ -111,8 +114,11 @@ def discover(
     most = settings.scope.limit(len(study.features), chosen=known.chosen or bool(design.time))
     workers = plan_networks(groups, lambdas, len(groups.levels) * permutation.permutations, workers, most)
     data = network_data(groups, as_published=permutation.as_published, most=most, plain=statistic.is_plain)
-    fit = fit_groups(data, settings.penalty, provenance, workers) if statistic.sparse else None
-    test = PermutationTest(data, fit.lambdas if fit else {}, permutation, workers)
+    choice = choose_penalty(data, settings.penalty, workers) if statistic.sparse else None
+    test = PermutationTest(data, choice.lambdas if choice else {}, permutation, workers)
+    fit = None
+    if choice:
+        fit = fit_result(data, choice, group_edges(test.networks, data), settings.penalty, provenance)
     network = edge_result(test, test.run(), settings.activity, known, settings.penalty, workers)
     rewiring = InMemory("rewiring.tsv", network.file("rewiring.tsv"))
     sources = Provenance().using(edges=network.file("edges.tsv"), pvalues=expression.file("de.tsv"))
@@ -197,6 +203,18 @@ class Indeed(Chain):
         model = fit_model(data, found.ranking.table, settings.validation, clinic, workers)
         return [step for step in vars(found).values() if step], model
 
+    def shuffled_model(self, data: ModelData, workers: Workers) -> ModelResult:
+        """The networks only order the features, so they are not needed if the model is offered them all."""
+        inputs, settings = data.inputs, self.settings
+        study, ids = inputs.prepared.study, inputs.prepared.study.feature_ids
+        if inputs.design.time:
+            ids = screen_features(study, inputs.design, settings.expression, Provenance(), workers).selected
+        ranking = pd.DataFrame({"feature": ids, "rank": 1, "de_rank": 1})
+        if len(ids) > (settings.validation.top or CANDIDATES):
+            known = Background(chosen=inputs.has_chosen_features)
+            ranking = discover(study, inputs.design, settings, workers, known).ranking.table
+        return fit_model(data, ranking, settings.validation, None, workers, rivals=False)
+
     def _scan(self, inputs: Inputs, settings: Permutation, workers: Workers, circular: bool) -> list[Result]:
         if self.call["no_scan"]:
             return []
@@ -241,7 +259,8 @@ class Indeed(Chain):
         return replace(picks, sets=again[again.p_value <= CANDIDATE_P])
 
     def other_scores(self, model: ModelResult) -> Scores:
-        rivals = model.rankings
+        if (rivals := model.rankings) is None:
+            return {}
         return dict(rivals.groupby("ranking", sort=False)[rivals.columns[1]].mean().items())
 
 

@@ -114,10 +114,13 @@ class Resampler:
             results.append(stability.recorded(provenance, tables, role("stability")))
         return results
 
-    def _score(self, inputs: Inputs) -> Scores:
+    def _score(self, inputs: Inputs, *, shuffled: bool) -> Scores:
         """The held-out samples are a part of the study, or were checked before, so their scale is not."""
         data = inputs.for_model(self._chain.outcome, self._chain.call["test_scale"] or "training")
-        return self._chain.scores(self._chain.steps(data, self._inner, repeat=True)[1])
+        chain, workers = self._chain, self._inner
+        return chain.scores(
+            chain.shuffled_model(data, workers) if shuffled else chain.steps(data, workers, repeat=True)[1]
+        )
 
     def _each(
         self, work: Callable[[int], Scores], tasks: Iterable[int], label: str, outer: Workers
@@ -177,7 +180,9 @@ class Resampler:
         def run(fold: int) -> Scores:
             train, test = raw.take_samples(folds != fold), raw.take_samples(folds == fold)
             try:
-                return self._score(replace(inputs, train=train, test=test))
+                return self._score(
+                    replace(inputs, train=train, test=test), shuffled=inputs is not self._inputs
+                )
             except InputError as error:
                 name = self._held_out[fold]
                 where = f"With '{name}' left out" if self._settings.cv_by else f"In {name}"
@@ -220,4 +225,8 @@ class Resampler:
         sources = relabelling.sources(stream(self._settings.seed, "y-randomisation", index))
         sheet.loc[ids, moved] = sheet.loc[ids, moved].to_numpy()[sources]
         inputs = replace(inputs, train=replace(inputs.train, samples=sheet))
-        return mean_scores(self._in_folds(inputs, self._inner)) if self._held_out else self._score(inputs)
+        return (
+            mean_scores(self._in_folds(inputs, self._inner))
+            if self._held_out
+            else self._score(inputs, shuffled=True)
+        )

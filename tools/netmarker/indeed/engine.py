@@ -15,6 +15,7 @@ from netmarker.parallel import ALL_SHARDS, Shard, State, Workers, serial_blas, s
 from netmarker.settings import Permutation
 
 _APART_PERMUTATIONS = 10
+_MANY_RELABELLINGS = 10**6
 
 
 class Permuter:
@@ -40,6 +41,8 @@ class Permuter:
             self._listed = self._null.relabelling.others()
             self.count = len(self._listed)
         self.exact = self._listed is not None
+        # With few relabellings some tie with the observed one, and a rough fit would break the tie.
+        self.may_tie = bool(self._null and self._null.relabelling.count < _MANY_RELABELLINGS)
         if not self.count:
             raise InputError(
                 f"{data.contrast.study.sheet}: no label can be exchanged, as too few subjects of different "

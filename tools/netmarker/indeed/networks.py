@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -50,14 +50,15 @@ def fit_network(values: Floats, penalty: float, association: str = "partial") ->
 
 
 def fit_together(
-    groups: list[Floats], penalties: Iterable[float], association: str, run: Any = map
+    groups: list[Floats], penalties: Iterable[float], association: str, run: Any = map, *, rough: bool = False
 ) -> Network:
     """The pairs with an edge in any group. The weights have a row for each group, and in it for each term.
 
-    Only a statistic of shapes has several terms. ``run`` maps the work over the groups.
+    Only a statistic of shapes has several terms. ``run`` maps the work over the groups. ``rough`` values
+    will do for a permutation.
     """
     statistic = ASSOCIATIONS[association]
-    work = list(zip(groups, penalties, strict=True))
+    work = [(rows, penalty, rough) for rows, penalty in zip(groups, penalties, strict=True)]
     if not statistic.sparse:
         keys, places = _all_pairs(groups[0].shape[1] // max(statistic.degree, 1), max(statistic.degree, 1))
         return Network(keys, np.array(list(run(lambda each: statistic.measure(*each).take(places), work))))
@@ -151,11 +152,22 @@ def fit_networks(data: NetworkData, lambdas: dict[str, float], workers: Workers 
     >>> set(edges.group)
     {'case'}
     """
-    levels, groups = data.levels, observed_groups(data)
+    groups, run = (
+        [rows for rows, _ in observed_groups(data)],
+        partial(workers.map, label="Fitting the networks"),
+    )
+    return group_edges(fit_together(groups, [lambdas[level] for level in data.levels], "partial", run), data)
 
-    def edges(level: str) -> pd.DataFrame:
-        network = fit_network(groups[levels.index(level)][0], lambdas[level])
-        ids = pair_ids(network.keys, data.features)
-        return pd.DataFrame({"group": level, **ids, "partial_correlation": network.weights})
 
-    return pd.concat(workers.map(edges, levels, "Fitting the networks"), ignore_index=True)
+def group_edges(networks: Network, data: NetworkData) -> pd.DataFrame:
+    tables = [
+        pd.DataFrame(
+            {
+                "group": level,
+                **pair_ids(networks.keys[own != 0], data.features),
+                "partial_correlation": own[own != 0],
+            }
+        )
+        for level, own in zip(data.levels, networks.weights[:, 0], strict=True)
+    ]
+    return pd.concat(tables, ignore_index=True)

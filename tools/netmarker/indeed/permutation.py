@@ -79,8 +79,8 @@ class PermutationTest:
         data = data.ranked(statistic.degree) if statistic.degree else data
         self.data, self.settings, self.lambdas, self.of_shape = data, settings, lambdas, statistic.degree > 1
         self.permuter = Permuter(data, settings, workers, np.float32 if self.of_shape else np.float64)
-        self._networks = self._fit(self.permuter.observed, workers.map)
-        parts = differences(self._networks, self.permuter.weights)
+        self.networks = self._fit(self.permuter.observed, workers.map, rough=False)
+        parts = differences(self.networks, self.permuter.weights)
         self.tails = 2 if len(parts.weights) == 1 else 1
         self._observed = Observed(delta_of(parts), len(data.features))
         self._recurrence: RecurrenceTest | None = self._apart._recurrence if self._apart else None
@@ -101,9 +101,11 @@ class PermutationTest:
             replace(total, recurrence=self._apart.tally(shard, shards).recurrence) if self._apart else total
         )
 
-    def _fit(self, groups: list[Floats], run: Any = map) -> Network:
+    def _fit(self, groups: list[Floats], run: Any = map, *, rough: bool = True) -> Network:
         penalties = [self.lambdas.get(level, 0.0) for level in self.data.levels]
-        return fit_together(groups, penalties, self.settings.association, run)
+        return fit_together(
+            groups, penalties, self.settings.association, run, rough=rough and not self.permuter.may_tie
+        )
 
     def _count(self, index: int, groups: list[Floats]) -> Tally:
         parts = differences(self._fit(groups), self.permuter.weights)
@@ -122,7 +124,7 @@ class PermutationTest:
         pairs = math.comb(len(features), 2)
         total = sum((tally.on(self._empty.keys, pairs) for tally in tallies), self._empty)
         beyond = total.above if self.tails == 1 else np.minimum(total.above, total.below)
-        edges = edge_table(self._networks, self.data, features)
+        edges = edge_table(self.networks, self.data, features)
         place = edges.columns.get_loc("change") + 1
         edges.insert(place, "p_value", (self.tails * (beyond + 1) / (total.permutations + 1)).clip(max=1))
         edges.insert(place + 1, "q_value", pooled_q(sizes, total.pooled, total.permutations))

@@ -3,9 +3,10 @@ from numpy.typing import NDArray
 
 from netmarker.arrays import Floats, Ints
 
+def workspace(features: int, single: bool, /) -> NDArray[np.floating]: ...
 def solve(
-    correlation: Floats, penalty: float, tolerance: float, single: bool, /
-) -> tuple[Ints, Floats, Floats, NDArray[np.floating]] | None: ...
+    correlation: NDArray[np.floating], covariance: NDArray[np.floating], penalty: float, tolerance: float, /
+) -> tuple[Ints, Floats, Floats] | None: ...
 def set_changes(
     unit: NDArray[np.float32],
     ends: Ints,

@@ -15,7 +15,7 @@ from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy, memset
 
 from netmarker.solvers.vectors cimport (
-    PAD, allocate, combine, combine_four, gather, gram_lasso, outside, overwrite, padded,
+    PAD, allocate, combine, combine_four, gather, gram_lasso, outside, overwrite, padded, transpose_four,
 )
 
 
@@ -145,8 +145,11 @@ cdef void mirror(floating* w, Py_ssize_t features, Py_ssize_t stride, Py_ssize_t
     A column on its own would touch a cache line for each entry. Until its band is done, only the rows that a
     lasso reads are brought up to date.
     """
-    cdef Py_ssize_t i, j
-    for i in range(features):
+    cdef Py_ssize_t i, j, whole = features // 4 * 4 if first + PAD <= features else 0
+    for i in range(0, whole, 4):
+        for j in range(first, first + PAD, 4):
+            transpose_four(w + i * stride + j, w + j * stride + i, stride)
+    for i in range(whole, features):
         for j in range(first, min(first + PAD, features)):
             w[i * stride + j] = w[j * stride + i]
 
@@ -232,14 +235,14 @@ cdef Py_ssize_t list_edges(Problem* problem, floating* values, int64_t* keys) no
     return edges
 
 
-cdef solve_in(
-    floating[::1] memory, const double[:, ::1] correlation, Py_ssize_t stride, double penalty,
-    double tolerance,
-):
-    cdef Py_ssize_t features = correlation.shape[0], edges = 0, i, j
-    cdef Py_ssize_t skipped = (-<size_t>&memory[0]) % 64 // sizeof(floating)  # to start on a cache line
-    cdef floating* w = &memory[skipped]
-    cdef floating* s = <floating*>allocate(features * stride * sizeof(floating))
+def solve(floating[:, ::1] correlation, floating[:, ::1] covariance, double penalty, double tolerance):
+    """Return the edges' keys and partial correlations, and the precision's diagonal; or None if stuck.
+
+    Both matrices are a `workspace`. The correlations are overwritten, and the covariance becomes W.
+    """
+    cdef Py_ssize_t features = correlation.shape[0], stride = correlation.shape[1], edges = 0, j
+    cdef floating* w = &covariance[0, 0]
+    cdef floating* s = &correlation[0, 0]
     cdef floating* work = <floating*>allocate((11 + features) * stride * sizeof(floating))
     cdef int* lists = <int*>calloc(3 * stride, sizeof(int))
     cdef Regression* regressions = <Regression*>calloc(features, sizeof(Regression))
@@ -250,12 +253,9 @@ cdef solve_in(
     cdef int64_t[::1] keys
     cdef double[::1] values, diagonal
     try:
-        if s and work and lists and regressions:
+        if work and lists and regressions:
             with nogil:
                 outcome = NOT_CORRELATIONS
-                for j in range(features):
-                    for i in range(features):
-                        s[j * stride + i] = <floating>correlation[j, i]
                 if load(&problem, w, s):
                     outcome = ascend(&problem, w, s, work, tolerance, MOST_SWEEPS + 1)
                 if outcome == DONE:
@@ -274,13 +274,11 @@ cdef solve_in(
             keys[j], values[j] = (<int64_t*>work)[j], s[j]
         for j in range(features):
             diagonal[j] = regressions[j].precision
-        covariance = memory.base[skipped:skipped + features * stride].reshape(features, stride)
-        return *solution, covariance[:, :features]
+        return solution
     finally:
         free(regressions)
         free(lists)
         free(work)
-        free(s)
 
 
 cdef inline Py_ssize_t stride_of(Py_ssize_t features) noexcept nogil:
@@ -288,13 +286,12 @@ cdef inline Py_ssize_t stride_of(Py_ssize_t features) noexcept nogil:
     return (padded(features) // PAD | 1) * PAD
 
 
-def solve(const double[:, ::1] correlation, double penalty, double tolerance, bint single):
-    """Return the edges' keys and partial correlations, the precision's diagonal and W; or None if stuck."""
-    cdef Py_ssize_t stride = stride_of(correlation.shape[0])
-    cdef Py_ssize_t size = correlation.shape[0] * stride + PAD
-    if single:
-        return solve_in[float](np.empty(size, np.float32), correlation, stride, penalty, tolerance)
-    return solve_in[double](np.empty(size), correlation, stride, penalty, tolerance)
+def workspace(Py_ssize_t features, bint single):
+    """A matrix with padded rows that start on cache lines. NumPy asks the system for large pages."""
+    cdef Py_ssize_t size = features * stride_of(features) * (4 if single else 8)
+    cdef unsigned char[::1] memory = np.empty(size + 64, np.uint8)
+    cdef Py_ssize_t skipped = (-<size_t>&memory[0]) % 64
+    return np.ndarray((features, stride_of(features)), "f" if single else "d", memory.base, skipped)
 
 
 include "set_changes.pxi"

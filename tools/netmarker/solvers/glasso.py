@@ -3,7 +3,9 @@
 There is no warm start: every fit begins from its own correlation matrix.
 """
 
+import threading
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +16,11 @@ from netmarker.solvers import _glasso
 
 TOLERANCE = 1e-4
 """The error aimed at in each partial correlation."""
+_ROUGH = 1e-3
 _SINGLE_PRECISION = 2.5e-6
 """The fitted covariance must be right to about penalty x tolerance. Below this, that takes doubles."""
+_held = threading.local()
+"""Each thread's matrices for its permutations. Fresh memory would cost a third of a large fit's time."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +64,14 @@ def unit_columns(rows: Floats, out: Floats | None = None) -> Floats:
 
 def correlation(rows: Floats) -> Floats:
     """The correlation matrix of rows that need no centring. A feature of zeros stands alone."""
-    unit = unit_columns(rows)
-    matrix: Floats = unit.T @ unit
+    if len(rows) > rows.shape[1]:
+        matrix: Floats = rows.T @ rows
+        length = np.sqrt(matrix.diagonal())
+        scale = 1 / np.where(length > 1e-10, length, np.inf)
+        matrix *= np.outer(scale, scale)
+    else:
+        unit = unit_columns(rows)
+        matrix = unit.T @ unit
     np.fill_diagonal(matrix, 1)
     return matrix
 
@@ -97,15 +108,35 @@ def graphical_lasso(correlation: Floats, penalty: float, *, tolerance: float = T
         raise ValueError(f"The penalty must be a number above 0, not {penalty}.")
     if correlation.ndim != 2 or not 0 < correlation.shape[0] == correlation.shape[1]:
         raise ValueError(f"A correlation matrix is square, not of shape {correlation.shape}.")
-    by_rows = correlation.T if correlation.flags.f_contiguous else correlation
-    by_rows = np.ascontiguousarray(by_rows, dtype=np.float64)
     solution = None
-    if penalty * tolerance >= _SINGLE_PRECISION:
-        solution = _glasso.solve(by_rows, penalty, tolerance, True)
-    solution = solution or _glasso.solve(by_rows, penalty, tolerance, False)
+    for single in (True, False) if penalty * tolerance >= _SINGLE_PRECISION else (False,):
+        matrix, covariance = (_glasso.workspace(len(correlation), single) for _ in range(2))
+        matrix[:, : len(correlation)] = correlation.T if correlation.flags.f_contiguous else correlation
+        if solution := _glasso.solve(matrix, covariance, penalty, tolerance):
+            break
     if solution is None:
         raise ConvergenceError(
             f"The graphical lasso did not converge on {len(correlation):,} features at a penalty of "
             f"{penalty:.3g}. Use a larger penalty."
         )
-    return GlassoFit(*solution)
+    return GlassoFit(*solution, covariance[:, : len(correlation)])
+
+
+def rough_edges(rows: Floats, penalty: float) -> tuple[Ints, Floats]:
+    """The edges of these rows' graphical lasso, to about 1e-3, which is enough for a permutation."""
+    (samples, features), single = rows.shape, cast(Floats, rows.astype(np.float32))
+    if getattr(_held, "features", 0) != features:
+        _held.features, _held.matrices = features, [_glasso.workspace(features, True) for _ in range(2)]
+    matrix, covariance = _held.matrices
+    if samples > features:
+        matrix[:, :features] = correlation(single)
+    else:
+        # With a copy, BLAS fills both triangles. NumPy would mirror one, which takes far longer.
+        unit = unit_columns(single, single)
+        np.matmul(unit.T, unit.copy(), out=matrix[:, :features])
+        np.fill_diagonal(matrix, 1)
+    if penalty * _ROUGH >= _SINGLE_PRECISION and (
+        solution := _glasso.solve(matrix, covariance, penalty, _ROUGH)
+    ):
+        return solution[0], solution[1]
+    return graphical_lasso(correlation(rows), penalty).edges()

@@ -5,6 +5,10 @@ cdef double COVARIATE_RIDGE = 1e-7  # keeps a covariate that separates the outco
 cdef double FINEST = 1e-7  # the least violation worth removing: gradients are screened in floats
 
 
+cdef enum:
+    BAND = 384  # the samples that add to the Hessian at a time, which then stay in the cache
+
+
 cdef struct Term:
     Py_ssize_t index  # among the penalised columns, or -1 for a covariate
     double* values
@@ -60,7 +64,7 @@ cdef int propose(
 
     That share of the Hessian's diagonal is added to it, to keep it positive definite despite rounding.
     """
-    cdef Py_ssize_t count = 0, a = 0, b, rows, stride, group
+    cdef Py_ssize_t count = 0, a = 0, b, rows, stride, group, part, first, line
     cdef double least = 1
     cdef Term* term
     for term in model.terms[:model.count]:
@@ -86,6 +90,8 @@ cdef int propose(
     cdef floating* work = beta + 4 * stride
     cdef floating* gram = beta + 10 * stride
     cdef floating* z = gram + stride * stride
+    cdef floating* band
+    cdef floating* sums
 
     for term in model.terms[:model.count]:
         if may_move(term, lasso):
@@ -98,9 +104,15 @@ cdef int propose(
         columns[a], factors[a], beta[a], descent[a], penalties[a] = columns[0], 0, 0, 0, 0
 
     rows = whiten(likelihood, columns, factors, count, z, roots)
-    for group in range((count + 3) // 4):  # the upper triangle, in whole vectors
-        a, b = 4 * group, 4 * group // PAD * PAD
-        combine_four(gram + a * stride + b, stride, z + b, stride, z + a, stride, rows, stride - b)
+    for part in range((rows + BAND - 1) // BAND):
+        first = part * BAND
+        band = z + first * stride
+        for group in range((count + 3) // 4):  # the upper triangle, in whole vectors
+            a, b = 4 * group, 4 * group // PAD * PAD
+            sums = work + stride + b if first else gram + a * stride + b
+            combine_four(sums, stride, band + b, stride, band + a, stride, min(BAND, rows - first), stride - b)
+            for line in range(4 if first else 0):
+                add_scaled(gram + (a + line) * stride + b, 1, sums + line * stride, stride - b)
     for a in range(count):
         for b in range(a // PAD * PAD):
             gram[a * stride + b] = gram[b * stride + a]

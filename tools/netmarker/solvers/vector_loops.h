@@ -80,10 +80,27 @@ TARGET static inline void NAMED(add_scaled)(REAL *y, REAL factor, const REAL *x,
 #define STRIPS(ROW) STRIP(8, 1, ROW) STRIP(4, 2, ROW) STRIP(3, 3, ROW) STRIP(2, 4, ROW) STRIP(1, 4, ROW)
 #define LISTED(k) rows[k]
 
+/* Long rows come from main memory, which serves a few long runs faster than many short ones. */
+#define RUNS(ways)                                                                           \
+    for (; k + ways <= count; k += ways) {                                                   \
+        const REAL *row[ways];                                                               \
+        VECTOR weight[ways];                                                                 \
+        UNROLLED(w, ways) row[w] = matrix + rows[k + w] * stride, weight[w] = weights[k + w] - (VECTOR){0}; \
+        EACH(i) {                                                                            \
+            VECTOR sum = AT(out + i);                                                        \
+            UNROLLED(w, ways) sum += weight[w] * AT(row[w] + i);                             \
+            AT(out + i) = sum;                                                               \
+        }                                                                                    \
+    }
+
 TARGET static inline void NAMED(combine)(REAL *out, const REAL *matrix, ptrdiff_t stride, const int *rows,
                                          const REAL *weights, ptrdiff_t count, ptrdiff_t length) {
     ptrdiff_t i = 0;
-    if (rows) {
+    if (rows && length > LONG_ROW) {
+        ptrdiff_t k = 0;
+        memset(out, 0, length * sizeof(REAL));
+        RUNS(8) RUNS(4) RUNS(1)
+    } else if (rows) {
         STRIPS(LISTED)
     } else {
         STRIPS((ptrdiff_t))

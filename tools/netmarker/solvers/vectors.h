@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define PAD 16
+#define LONG_ROW 2000
 
 static inline ptrdiff_t padded(ptrdiff_t length) { return (length + PAD - 1) / PAD * PAD; }
 
@@ -54,6 +55,22 @@ static inline void *allocate(size_t bytes) {
 #else
 #define CALL(name, array, ...) TYPED(name, 16, array)(array, __VA_ARGS__)
 #endif
+
+/* A block of 4 x 4 values, turned over. Compilers make shuffles of this. */
+#define TRANSPOSE(REAL)                                                                            \
+    static inline void transpose_##REAL(REAL *out, const REAL *in, ptrdiff_t stride) {             \
+        typedef REAL Row __attribute__((vector_size(4 * sizeof(REAL)), aligned(sizeof(REAL)), may_alias)); \
+        Row a = *(Row *)in, b = *(Row *)(in + stride), c = *(Row *)(in + 2 * stride), d = *(Row *)(in + 3 * stride); \
+        Row low = {a[0], b[0], a[1], b[1]}, low2 = {c[0], d[0], c[1], d[1]};                       \
+        Row high = {a[2], b[2], a[3], b[3]}, high2 = {c[2], d[2], c[3], d[3]};                     \
+        *(Row *)out = (Row){low[0], low[1], low2[0], low2[1]};                                     \
+        *(Row *)(out + stride) = (Row){low[2], low[3], low2[2], low2[3]};                          \
+        *(Row *)(out + 2 * stride) = (Row){high[0], high[1], high2[0], high2[1]};                  \
+        *(Row *)(out + 3 * stride) = (Row){high[2], high[3], high2[2], high2[3]};                  \
+    }
+TRANSPOSE(float)
+TRANSPOSE(double)
+#define transpose_four(out, ...) _Generic(*(out), float: transpose_float, double: transpose_double)(out, __VA_ARGS__)
 
 #define dot(...) CALL(dot, __VA_ARGS__)
 #define add_scaled(...) CALL(add_scaled, __VA_ARGS__)

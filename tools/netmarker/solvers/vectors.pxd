@@ -36,3 +36,6 @@ cdef extern from "vectors.h" nogil:
         void* step, void* start, void* gram, void* descent, void* penalties, Py_ssize_t count,
         double tolerance, void* work,
     )
+
+    # Write the transpose of a block of 4 x 4 values.
+    void transpose_four(void* out, void* block, Py_ssize_t stride)

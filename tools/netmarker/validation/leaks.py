@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from netmarker.validation.standardiser import Standardiser
 _MIN_DISTINCT = 10
 _MAX_DIMENSIONS = 32
 _NEIGHBOURS = _MOST_PATIENTS = 1000
-_BLOCK_CELLS = 2**22
+_BLOCK = 256
 # An id that a column of ages, grades or sexes would not hold by chance.
 _DISTINCTIVE = re.compile(r"(?=.*[^\W\d])(?=.*\d).*|.*[^\W\d].{4,}")
 
@@ -97,11 +98,19 @@ class Fingerprints:
 
     def of_copies(self, study: Study, scaling: Standardiser) -> Bools:
         """The samples whose values are those of a training sample, or nearly so, as after rounding."""
-        sketches, step = _sketches(study, scaling), max(1, _BLOCK_CELLS // len(self.radii))
-        blocks = np.split(sketches, range(step, len(sketches), step))
-        return np.concatenate(
-            [(_distances(block, self.sketches) <= self.radii).any(axis=1) for block in blocks]
-        )
+        known, radii = self.sketches[self.radii >= 0], self.radii[self.radii >= 0]
+        # |a − b| ≤ r where 2ab + r² − |b|² ≥ |a|², so one product decides for a block of samples.
+        terms = np.column_stack([2 * known, np.square(radii) - np.square(known).sum(axis=1)])
+        sketches = np.pad(_sketches(study, scaling), ((0, 0), (0, 1)), constant_values=1)
+        best = np.full(len(sketches), -np.inf)
+        with serial_blas():
+            for row, column in product(range(0, len(sketches), _BLOCK), range(0, len(terms), _BLOCK)):
+                rows, found = (
+                    slice(row, row + _BLOCK),
+                    terms[column : column + _BLOCK] @ sketches[row : row + _BLOCK].T,
+                )
+                best[rows] = np.maximum(best[rows], found.max(axis=0))
+        return np.asarray(best >= np.square(sketches[:, :-1]).sum(axis=1))
 
 
 def _ids(study: Study, name: str | None) -> pd.Series:

@@ -26,14 +26,16 @@ def validate(
     settings: Validation,
     workers: Workers = SERIAL,
     clinic: Clinic | None = None,
+    *,
+    rivals: bool = True,
 ) -> Validated:
     """Fit a logistic model to a contrast, or a Cox model to a follow-up, and judge it on the test cohort.
 
     Parameters
     ----------
     ranking
-        With one, the candidates are its top features among the usable ones, and the other rankings are
-        tried beside it. Without, every usable feature is a candidate.
+        With one, the candidates are its top features among the usable ones, and with ``rivals`` the other
+        rankings are tried beside it. Without, every usable feature is a candidate.
     clinic
         With it come the clinical metrics, the panels of each size, and the rivals' curves.
 
@@ -95,10 +97,10 @@ def validate(
     def score(features: list[str]) -> Floats:
         return fit_on(frozenset(features))[0].predict(new.study, new.covariates)
 
-    sets = {} if ranking is None else top_sets(usable, settings.panel or settings.top or TOP)
+    sets = {} if ranking is None or not rivals else top_sets(usable, settings.panel or settings.top or TOP)
     if sets:
-        rivals = [*sets.items(), *random_sets(pool, len(sets["activity"]), settings)]
-        table, differences = compare_rankings(rivals, score, truth, workers)
+        tried = [*sets.items(), *random_sets(pool, len(sets["activity"]), settings)]
+        table, differences = compare_rankings(tried, score, truth, workers)
         validated = replace(validated, comparison=table, differences=differences)
     drawn = set() if settings.panel else {frozenset(candidates)}
     for name, features in ({"covariates": list[str](), **sets} if cohort.coding else sets).items():

@@ -8,9 +8,8 @@ from msgspec import field
 
 from netmarker.errors import InputError
 from netmarker.indeed.networks import fit_networks
-from netmarker.indeed.penalty import GRID, Losses, choose_penalty, shard_losses
+from netmarker.indeed.penalty import GRID, Losses, PenaltyChoice, choose_penalty, shard_losses
 from netmarker.indeed.standardise import NetworkData, network_data
-from netmarker.parallel import Workers
 from netmarker.settings import Penalty, Scope
 from netmarker.steps.call import Call
 from netmarker.steps.forecast import plan_networks
@@ -81,7 +80,10 @@ def run(call: Call) -> None:
         return
     parts = read_shards(call["merge"], "glasso-fit", of_shards, Losses) if call["merge"] else []
     losses = Losses({name: loss for part in parts for name, loss in part.known.items()})
-    call.deliver(fit_groups(data, settings, call.inputs.noted, workers, losses))
+    choice = choose_penalty(data, settings, workers, losses)
+    call.deliver(
+        fit_result(data, choice, fit_networks(data, choice.lambdas, workers), settings, call.inputs.noted)
+    )
 
 
 def network_limit(call: Call) -> int | None:
@@ -90,15 +92,9 @@ def network_limit(call: Call) -> int | None:
     return scope.limit(len(inputs.prepared.study.features), chosen=inputs.has_chosen_features)
 
 
-def fit_groups(
-    data: NetworkData,
-    settings: Penalty,
-    provenance: Provenance,
-    workers: Workers,
-    losses: Losses | None = None,
+def fit_result(
+    data: NetworkData, choice: PenaltyChoice, edges: pd.DataFrame, settings: Penalty, provenance: Provenance
 ) -> GlassoFitResult:
-    choice = choose_penalty(data, settings, workers, losses)
-    edges = fit_networks(data, choice.lambdas, workers)
     rows = [
         (level, penalty, loss, error, int(penalty == curve.chosen))
         for level, curve in choice.curves.items()

@@ -38,6 +38,7 @@ def fit_model(
     workers: Workers,
     *,
     products: bool = False,
+    rivals: bool = True,
 ) -> ModelResult:
     """Without ``clinic`` the model is only scored, which is all that a repeat needs."""
     outcome, settings = data.outcome, replace(settings, folds=data.outcome.fold_count(settings))
@@ -45,7 +46,7 @@ def fit_model(
         data = data.using({"products": True})
         fitted = fit_products(outcome, data.cohorts, settings, clinic)
     else:
-        fitted = validate(outcome.cohort, data.cohorts, ranking, settings, workers, clinic)
+        fitted = validate(outcome.cohort, data.cohorts, ranking, settings, workers, clinic, rivals=rivals)
     kind, keys = RESULT_OF[type(outcome)], dict[str, Any]()
     content: dict[str, Content] = {} if fitted.comparison is None else {kind.rankings.name: fitted.comparison}
     if panels := fitted.panels:
