@@ -146,7 +146,7 @@ def test_a_permutations_rough_fit_is_near_the_exact_one(samples, features, penal
     exact, rough = np.zeros((2, features**2))
     np.put(exact, *graphical_lasso(correlation_of(rows), penalty, tolerance=1e-6).edges())
     np.put(rough, *rough_edges(rows, penalty))
-    assert np.abs(rough - exact).max() < 2e-3
+    assert np.abs(rough - exact).max() < 3e-3  # three times its tolerance, as for the other fits
     assert np.square(rough).sum() == pytest.approx(np.square(exact).sum(), rel=2e-3)
     again = rough_edges(rows, penalty)
     assert np.array_equal(rough[again[0]], again[1])

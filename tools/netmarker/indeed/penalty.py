@@ -20,6 +20,8 @@ from netmarker.study.folds import assign_folds
 FOLDS = 5
 GRID = tuple(float(f"{value:.3g}") for value in np.geomspace(1, 0.01, 45))
 _MOST_ALONG_EXPOSURE = 0.5
+# With this many samples for each feature, the folds' matrices take little room, and are worth keeping.
+_TALL = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +107,7 @@ class _Path:
             assign_folds(np.ones(len(subjects), dtype=bool), subjects, count, rng) for _ in range(repeats)
         ]
         self._held_out = [folds == fold for folds in draws for fold in range(count)]
+        self._kept: dict[int, tuple[Floats, Floats]] = {}
         self.folds = range(len(self._held_out))
         # Along an exposure, a larger penalty would leave only the ties that a few heavy samples make.
         self._largest = GRID[0] if data.used.exposure is None else _MOST_ALONG_EXPOSURE
@@ -139,15 +142,25 @@ class _Path:
 
     def _loss(self, penalty: float, fold: int) -> float:
         if (name := f"{self._group} {fold} {penalty}") not in self._known:
-            self._known[name] = _held_out_loss(self._values, penalty, self._held_out[fold])
+            parts = self._kept.get(fold) or _fold_parts(self._values, self._held_out[fold])
+            if len(self._values) > _TALL * self._values.shape[1]:
+                self._kept[fold] = parts
+            self._known[name] = _held_out_loss(*parts, penalty)
         return self._known[name]
 
 
-def _held_out_loss(values: Floats, penalty: float, held_out: Bools) -> float:
-    """tr(SΘ) − log det Θ, with Θ and the scaling from the other samples and S from the held-out ones."""
+def _fold_parts(values: Floats, held_out: Bools) -> tuple[Floats, Floats]:
+    """The other samples' correlations, and rows whose cross-products are the held-out samples' S."""
     train = values[~held_out]
-    fit = graphical_lasso(correlation(train - train.mean(axis=0)), penalty, tolerance=10 * TOLERANCE)
     # A feature that is all but constant without one fold must not swamp the loss.
     spread = np.maximum(train.std(axis=0), values.std(axis=0) / 2).clip(min=1e-12)
-    test = (values[held_out] - train.mean(axis=0)) / spread
-    return float(np.vdot(test @ fit.precision, test) / len(test) - fit.log_det())
+    test = (values[held_out] - train.mean(axis=0)) / spread / np.sqrt(held_out.sum())
+    return correlation(train - train.mean(axis=0)), np.linalg.qr(test, "r") if len(test) > len(
+        spread
+    ) else test
+
+
+def _held_out_loss(train: Floats, test: Floats, penalty: float) -> float:
+    """tr(SΘ) − log det Θ, with Θ and the scaling from the other samples and S from the held-out ones."""
+    fit = graphical_lasso(train, penalty, tolerance=10 * TOLERANCE)
+    return float(np.vdot(test @ fit.precision, test) - fit.log_det())

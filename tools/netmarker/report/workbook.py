@@ -67,7 +67,9 @@ def _fill(sheet: Any, rows: pd.DataFrame, styles: dict[str, Any]) -> None:
 
 
 def _write(sheet: Any, row: int, column: int, cell: Any, text_style: Any) -> None:
-    if isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
+    if isinstance(cell, float) and math.isfinite(cell):
+        sheet.write_number(row, column, cell)
+    elif isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
         # XlsxWriter takes such a string for its own rich-text markup, unless it comes in pieces.
         sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:], text_style)
     elif isinstance(cell, str):

@@ -20,6 +20,8 @@ Columns = Floats | NDArray[np.float32]
 
 TOLERANCE = 1e-4
 """The largest violation of the optimality conditions that a fit may leave, as a share of its penalty."""
+# With this many samples the deviance runs smoothly, and the fits past its minimum are the slowest.
+_STEADY_SAMPLES = 5000
 GRID_POINTS = 100
 
 
@@ -157,16 +159,18 @@ def cross_validate(
         deviance.append(math.fsum(shares * by_fold))
         error.append(math.sqrt(math.fsum(shares * (by_fold - deviance[-1]) ** 2) / (len(names) - 1)))
         held_out.append(predictors)
-        if penalties is None and _past_minimum(deviance, error):
+        if penalties is None and _past_minimum(deviance, error, 10 if len(loss) < _STEADY_SAMPLES else 3):
             break
     by_sample = walk.origin + walk.unit * np.array(held_out).T[np.argsort(walk.order)]
     return L1Validation(walk.path(), np.array(deviance), np.array(error), by_sample)
 
 
-def _past_minimum(deviance: list[float], error: list[float]) -> bool:
-    """Whether the last ten penalties all lie over a standard error above the least deviance."""
+def _past_minimum(deviance: list[float], error: list[float], last: int) -> bool:
+    """Whether the ``last`` penalties all lie over a standard error above the least deviance."""
     best = deviance.index(min(deviance))
-    return len(deviance) > best + 10 and min(deviance[-10:]) > deviance[best] + max(error[best], error[-1])
+    return len(deviance) > best + last and min(deviance[-last:]) > deviance[best] + max(
+        error[best], error[-1]
+    )
 
 
 class _Walk:
