@@ -167,7 +167,7 @@ def main() -> None:
         for ratio, row in rows(options.data, peers):
             ratios.append(ratio)
             print(f"| {row} |", flush=True)
-    print(f"\nglassoFast / netmarker: geometric mean {gmean(ratios):.1f}, least {np.min(ratios):.1f}.")
+    print(f"| geometric mean | | | | | | | {gmean(ratios):.1f} |")
 
 
 if __name__ == "__main__":

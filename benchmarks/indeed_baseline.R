@@ -1,22 +1,19 @@
-# The INDEED paper's procedure on R's glasso, with the settings of its authors' code: 5 folds over 20
-# penalties from 0.6 to 0.01 in each group, 1,000 shuffles of each feature within its group, and two
-# quantiles for each pair. A share of each part is timed, and the CPU seconds of the whole are printed.
-# Usage: Rscript indeed_baseline.R MATRIX SAMPLES PENALTY
+# The permutation test of two graphical lassos, on glassoFast. A patient's two samples swap at random.
+# Prints the CPU seconds of the test, without reading. Usage: Rscript indeed_baseline.R MATRIX SAMPLES PENALTY THRESHOLD PERMUTATIONS
 given <- commandArgs(TRUE)
-cpu <- function(work) sum(system.time(work)[1:2])
+numbers <- as.numeric(given[3:5])
 set.seed(1)
 values <- t(as.matrix(read.delim(given[1], row.names = 1, check.names = FALSE)))
 sheet <- read.delim(given[2])
+sheet <- sheet[order(sheet$patient), ]
 groups <- lapply(split(sheet$sample, sheet$group), function(ids) scale(values[ids, ]))
-network <- function(x, penalty) -cov2cor(glasso::glasso(var(x), penalty)$wi)
+network <- function(x) -cov2cor(glassoFast::glassoFast(cor(x), numbers[1], thr = numbers[2])$wi)
+delta <- function(swap) {
+  network(rbind(groups[[1]][!swap, ], groups[[2]][swap, ])) - network(rbind(groups[[2]][!swap, ], groups[[1]][swap, ]))
+}
 
-train <- groups[[1]][seq_len(nrow(groups[[1]])) %% 5 != 0, ]
-one_fold <- cpu(for (penalty in exp(seq(log(0.6), log(0.01), length.out = 20))) network(train, penalty))
-
-shuffled <- function(x) network(apply(x, 2, sample), as.numeric(given[3]))
-ten_permutations <- cpu(for (b in 1:10) shuffled(groups[[1]]) - shuffled(groups[[2]]))
-
-null <- matrix(rnorm(1e6), 1000)
-thousand_pairs <- cpu(apply(null, 2, quantile, c(0.025, 0.975)))
-
-cat(10 * one_fold, 100 * ten_permutations, choose(ncol(values), 2) / 1000 * thousand_pairs, "\n")
+cat(sum(system.time({
+  observed <- delta(rep(FALSE, nrow(groups[[1]])))
+  above <- 0
+  for (b in seq_len(numbers[3])) above <- above + (delta(runif(nrow(groups[[1]])) < 0.5) >= observed)
+})[1:2]))

@@ -32,5 +32,6 @@ def page() -> str:
             rows = [f"| `{output.name}` | {output.about} |" for output in command.spec.outputs]
             parts.append("\n".join([f"| Writes `{name}.json` and | |", "|---|---|", *rows]))
         parts += [text for title, text in tables.items() if title not in common]
-        parts.append(f"[Shared options](#shared-options): {', '.join(common).lower()}.")
+        if common:
+            parts.append(f"[Shared options](#shared-options): {', '.join(common).lower()}.")
     return "\n\n".join([*parts, "## Shared options", *shared.values()]) + "\n"

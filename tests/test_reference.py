@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from benchmarks.manual import with_tables
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -26,10 +28,16 @@ def test_a_generated_file_that_is_out_of_date_fails_the_check(tmp_path):
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             if anchor:
                 titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
                 assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+def test_a_benchmark_replaces_only_the_tables_that_are_marked_as_its_own():
+    page = "<!-- speed 2 -->\n\n| old |\n| 1 |\n\ntext\n\n| kept |\n\n<!-- l1_speed 1 -->\n\n| kept |\n"
+    found = with_tables(page, "speed", "| first |\n\nwords\n| second \\| |\n")
+    assert found == page.replace("| old |\n| 1 |\n", "| second \\| |\n")

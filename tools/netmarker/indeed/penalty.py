@@ -155,9 +155,9 @@ def _fold_parts(values: Floats, held_out: Bools) -> tuple[Floats, Floats]:
     # A feature that is all but constant without one fold must not swamp the loss.
     spread = np.maximum(train.std(axis=0), values.std(axis=0) / 2).clip(min=1e-12)
     test = (values[held_out] - train.mean(axis=0)) / spread / np.sqrt(held_out.sum())
-    return correlation(train - train.mean(axis=0)), np.linalg.qr(test, "r") if len(test) > len(
-        spread
-    ) else test
+    if len(test) > len(spread):
+        test = np.asarray(np.linalg.qr(test, "r"))
+    return correlation(train - train.mean(axis=0)), test
 
 
 def _held_out_loss(train: Floats, test: Floats, penalty: float) -> float:

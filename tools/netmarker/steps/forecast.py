@@ -11,6 +11,7 @@ from netmarker.errors import InputError
 from netmarker.indeed.networks import fit_network
 from netmarker.indeed.permutation import MAX_DENSE_FEATURES
 from netmarker.indeed.standardise import MAX_FEATURES, require_network_size
+from netmarker.jdinac.densities import MOST_EXACT
 from netmarker.jdinac.screening import TILE
 from netmarker.jdinac.splits import make_split
 from netmarker.parallel import Workers, serial_blas
@@ -76,7 +77,7 @@ def plan_pairs(groups: Contrast, kernel: Kernel, listed: int | None, workers: Wo
     samples, features = groups.study.values.shape
     pairs = math.comb(features, 2) if listed is None else listed
     workers = workers.within(24 * MB + 32 * samples * (features + 2 * min(kernel.max_pairs, pairs)))
-    if workers.announce and listed is None and pairs * samples**2 > 1e10:
+    if workers.announce and listed is None and pairs * samples * min(samples, 2 * MOST_EXACT) > 1e10:
         rows, columns = _spread(samples, _PROBED_SAMPLES), _spread(features, TILE)
         part = groups.without(~np.isin(np.arange(samples), rows), "")
         part = replace(part, study=part.study.take_features(columns))
@@ -84,7 +85,10 @@ def plan_pairs(groups: Contrast, kernel: Kernel, listed: int | None, workers: Wo
         with serial_blas():
             make_split(part, replace(kernel, max_pairs=1), 0)
         tiles = features / len(columns)
-        one = (thread_time() - start) * tiles * (tiles + 1) / 2 * (samples / len(rows)) ** 1.5
+        # Past the size at which densities come from a grid, time only keeps pace with the samples.
+        exact = min(samples, 2 * MOST_EXACT)
+        growth = (exact / len(rows)) ** 1.5 * samples / exact
+        one = (thread_time() - start) * tiles * (tiles + 1) / 2 * growth
         seconds = one * math.ceil(kernel.splits / workers.threads)
         workers.announce(f"The {pairs:,} pairs of {features:,} features in {samples:,} samples", seconds)
     return workers
