@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 KERNELS := $(wildcard $(addprefix tools/netmarker/solvers/*.,pyx pxd pxi h))
 
-.PHONY: demo test lint generate test-install test-conda submissions test-manual benchmark
+.PHONY: demo test lint generate test-install test-conda submissions test-manual site benchmark
 
 demo: $(VENV)/installed
 	$(BIN)/netmarker indeed --matrix test-data/matrix.tsv --samples test-data/samples.tsv --case case \
@@ -40,8 +40,11 @@ test-manual: images $(VENV)/installed-dev
 	tests/nextflow/engines/install
 	$(BIN)/pytest -q -n 2 tests/manual
 
+site: $(VENV)/installed-dev
+	$(BIN)/zensical build --clean --strict
+
 benchmark: $(VENV)/installed-dev
-	PYTHON=$(BIN)/python benchmarks/run "$(DATA)"
+	PYTHON=$(BIN)/python benchmarks/run "$(DATA)" $(ONLY)
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -14,6 +14,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from PIL import Image
 
 from netmarker.parallel import serial_blas
 from netmarker.report.content import Chart, Plot
@@ -112,7 +113,10 @@ def chart(plot: Plot) -> Chart:
     (figure, caption), (name, title, _) = drawn(plot), plot
     svg, png = io.BytesIO(), io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None, "Title": title})
-    figure.savefig(png, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+    # savefig would add an alpha channel, which takes time to pack here and to drop again in the PDF.
+    canvas: Any = FigureCanvasAgg(figure)
+    pixels, size = canvas.print_to_buffer()
+    Image.frombytes("RGBA", size, pixels).convert("RGB").save(png, "png", dpi=(DPI, DPI), compress_level=3)
     width, height = figure.get_size_inches().tolist()
     return Chart(name, title, caption, svg.getvalue(), png.getvalue(), width, height)
 
