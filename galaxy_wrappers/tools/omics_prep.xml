@@ -90,7 +90,7 @@
 **What it does**
 
 Tidies, normalises, transforms and filters measurements, and joins several kinds (layers) that were made on
-the same samples. With nothing chosen, every value stays as it is. Filters work on each layer apart.
+the same samples. With nothing chosen, every value stays as it is. Each layer is filtered on its own.
 
 The other tools can transform and filter for themselves, so you need this one only to join layers or to see
 the prepared table. A model that is fitted on its output expects new samples that were prepared in the same

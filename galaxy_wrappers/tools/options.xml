@@ -46,7 +46,7 @@
             <yield />
         </param>
     </xml>
-    <xml name="--clip" token_label="Limit each feature to so many standard deviations from its mean" token_help="0 sets no limit. If empty: 2.0." token_optional="true">
+    <xml name="--clip" token_label="Limit each feature to this many standard deviations from its mean" token_help="0 sets no limit. If empty: 2.0." token_optional="true">
         <param argument="--clip" type="float" optional="@OPTIONAL@" min="0" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
@@ -219,7 +219,7 @@
             <yield />
         </param>
     </xml>
-    <xml name="--long" token_label="The three columns of a table with a row for each value, where they are not plain to see" token_help="" token_optional="true">
+    <xml name="--long" token_label="For a table with a row for each value: its columns of features, samples and values" token_help="" token_optional="true">
         <param argument="--long" type="text" optional="@OPTIONAL@" label="@LABEL@" help="@HELP@">
             <sanitizer sanitize="false" />
             <yield />
@@ -261,12 +261,12 @@
             <yield />
         </param>
     </xml>
-    <xml name="--max-qc-cv" token_label="Drop features whose coefficient of variation in them is over this" token_help="" token_optional="false" token_value="0.3">
+    <xml name="--max-qc-cv" token_label="Drop features whose coefficient of variation in the pooled samples is over this" token_help="" token_optional="false" token_value="0.3">
         <param argument="--max-qc-cv" type="float" optional="@OPTIONAL@" value="@VALUE@" min="0" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
     </xml>
-    <xml name="--max-size" token_label="Test only sets with at most this many" token_help="" token_optional="false" token_value="500">
+    <xml name="--max-size" token_label="Test only sets with at most this many measured features" token_help="" token_optional="false" token_value="500">
         <param argument="--max-size" type="integer" optional="@OPTIONAL@" value="@VALUE@" min="2" max="5000" label="@LABEL@" help="@HELP@">
             <yield />
         </param>
@@ -309,7 +309,7 @@
             <yield />
         </param>
     </xml>
-    <xml name="--min-weight" token_label="An edge is a pair that this many splits select" token_help="If empty: a fifth." token_optional="true">
+    <xml name="--min-weight" token_label="An edge is a pair that this many splits select" token_help="If empty: a fifth of them." token_optional="true">
         <param argument="--min-weight" type="integer" optional="@OPTIONAL@" min="1" label="@LABEL@" help="@HELP@">
             <yield />
         </param>

@@ -37,7 +37,7 @@ COMBINATIONS = [
     Combination("horizon", _SURVIVAL, ("time", "model")),
     Combination("samples", "--samples needs --matrix, the study's values.", ("matrix",)),
     Combination("test_samples", "--test-samples needs --test-matrix, the test values.", ("test_matrix",)),
-    Combination("cv", "Give either a test cohort or --cv: each judges the chain alone.", (), "test_matrix"),
+    Combination("cv", "Give either a test cohort or --cv, and not both.", (), "test_matrix"),
     Combination(
         "y_randomise",
         "--y-randomise needs samples to score on: give a test cohort, or --cv 5.",

@@ -97,7 +97,11 @@ _STUDY = [
 
 _REPLICATION = [
     Output("edge-replication.tsv", "The first cohort's edges, tested in the second.", "expect|test_matrix"),
-    Output("feature-replication.tsv", "Whether each feature is rewired alike there.", "expect|test_matrix"),
+    Output(
+        "feature-replication.tsv",
+        "Whether each feature is rewired in the same way in the second cohort.",
+        "expect|test_matrix",
+    ),
 ]
 
 _COMMANDS = [
@@ -148,7 +152,7 @@ _COMMANDS = [
     Command(
         "omics-prep",
         "Tidy, normalise, transform, filter and join studies. With no options every value stays as it is.\n\n"
-        "Repeat --matrix and --test-matrix to join layers. Filters work on each layer apart.",
+        "Repeat --matrix and --test-matrix to join layers. Each layer is filtered on its own.",
         takes(
             replace(OPTIONS["matrix"], multiple=True),
             "samples features names group time event event_level horizon only exclude",
@@ -248,7 +252,9 @@ _COMMANDS = [
         [
             Output("ranking.tsv", "The features, the highest activity score first."),
             Output("network.graphml", "The differential network, for Cytoscape."),
-            Output("replication.tsv", "How many of each ranking's top replicated.", needs="test_pvalues"),
+            Output(
+                "replication.tsv", "How many of each ranking's top features replicated.", needs="test_pvalues"
+            ),
         ],
     ),
     Command(
@@ -356,7 +362,7 @@ _COMMANDS = [
             "samples annotations label no_values draw",
         ),
         [
-            Output("report.html", "The report as one page that needs no network."),
+            Output("report.html", "The report as one page that works offline."),
             Output("report.pdf", "The report for printing."),
             Output("results.xlsx", "Its tables as a workbook."),
         ],

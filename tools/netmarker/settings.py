@@ -36,7 +36,10 @@ OPEN_SHARE = Number(0, 1, min_open=True, max_open=True)
 # Settings that several classes have.
 _seed = partial(setting, SEED, "The seed of every random draw.", IntRange(min=0), section="Running")
 _as_published = partial(
-    setting, False, "Make the paper's own choices the defaults. Other options still win.", section="Study"
+    setting,
+    False,
+    "Use the paper's own choices as the defaults. Any option that you give overrides them.",
+    section="Study",
 )
 _folds = partial(
     setting,
@@ -44,7 +47,9 @@ _folds = partial(
     f"Folds for choosing the L1 penalty. Default: {FOLDS}, or fewer for a smaller group.",
     IntRange(min=2),
 )
-_leave_one_out = partial(setting, False, "Choose it by leaving out one subject at a time instead.")
+_leave_one_out = partial(
+    setting, False, "Choose the L1 penalty by leaving out one subject at a time, in place of folds."
+)
 _ridge = partial(
     setting,
     help="The share of the penalty that is squared, which lets similar terms stay together. 0 is the lasso.",
@@ -80,7 +85,9 @@ class Layout(Settings):
     sheet: str | None = setting(None, "The worksheet of a workbook that holds the matrix.", NAME)
     layer: str | None = setting(None, "The layer of an h5ad file to read, or raw. Default: X.", NAME)
     samples_in: str | None = setting(
-        None, "Where a table has its samples. Needed only where ids do not tell.", OneOf("columns rows")
+        None,
+        "Whether the samples are the rows or the columns. Needed only if the ids do not show it.",
+        OneOf("columns rows"),
     )
     id_column: str | None = setting(None, "The column of the matrix that holds the ids of its rows.", NAME)
     sample_prefix: str | None = setting(
@@ -90,11 +97,13 @@ class Layout(Settings):
         None, "Rows or columns of the matrix that are annotations, and not measurements.", Text("A,B")
     )
     decimal: str | None = setting(
-        None, "The matrix's decimal mark, where numbers such as 1,234 leave it open.", OneOf("point comma")
+        None,
+        "The matrix's decimal mark. Needed only if numbers such as 1,234 could be read both ways.",
+        OneOf("point comma"),
     )
     long: str | None = setting(
         None,
-        "The three columns of a table with a row for each value, where they are not plain to see.",
+        "For a table with a row for each value: its columns of features, samples and values.",
         Text("FEATURE,SAMPLE,VALUE"),
     )
 
@@ -115,11 +124,15 @@ class Design(Settings):
     pair: str | None = setting(None, "The column of subjects, if some have several samples.", COLUMN)
     time: str | None = setting(None, "The column of times to the event or to censoring.", COLUMN)
     event: str | None = setting(None, "The column that says whether the event happened.", COLUMN)
-    event_level: str | None = setting(None, "Its value for an event, unless 1, yes, dead or the like.", LEVEL)
+    event_level: str | None = setting(
+        None, "The value that means an event, if it is not 1, yes, dead or the like.", LEVEL
+    )
     horizon: float | None = setting(
         None, "Make the groups high_risk (an event by this time) and low_risk (followed past it).", POSITIVE
     )
-    batch: str | None = setting(None, "The column of batches. They are taken out, and never predict.", COLUMN)
+    batch: str | None = setting(
+        None, "The column of batches. They are adjusted for, and never used to predict.", COLUMN
+    )
     all_groups: bool = setting(False, "Make one test across three or more levels of the group column.")
     exposure: str | None = setting(
         None, "A column of numbers, such as age or dose, in place of groups.", COLUMN
@@ -154,23 +167,31 @@ class Recipe(Settings):
     rank: str | None = setting(
         None, "Sum taxa to this rank.", OneOf("kingdom phylum class order family genus species")
     )
-    sum_by: tuple[str, ...] = setting((), "Sum the cells that agree in these columns.", CommaList())
+    sum_by: tuple[str, ...] = setting(
+        (), "Sum the cells that have the same values in these columns, such as donor.", CommaList()
+    )
     zero_as_missing: bool = setting(False, "Read a zero as not measured, as MaxQuant means it.")
     normalise: str | None = setting(
-        None, "Even out samples by total, median or probabilistic quotient.", OneOf("total median pqn")
+        None,
+        "Normalise each sample by its total, its median or its probabilistic quotient.",
+        OneOf("total median pqn"),
     )
     transform: str | None = setting(
         None,
-        "For intensities log2, RNA-seq counts log-cpm, microbiomes clr. 'none' keeps raw values.",
+        "Use log2 for intensities, log-cpm for RNA-seq counts and clr for microbiomes, or none.",
         OneOf("none log2 log-cpm clr rank-normal"),
     )
     max_missing: float | None = setting(None, "Drop features missing in over this share of samples.", SHARE)
     max_zeros: float | None = setting(None, "Drop features with zeros in over this share of samples.", SHARE)
     min_prevalence: float | None = setting(None, "Drop features found in under this share of samples.", SHARE)
-    min_variance: float | None = setting(None, "Drop features of less variance once transformed.", Number(0))
+    min_variance: float | None = setting(
+        None, "Drop features whose variance is under this, after the transform.", Number(0)
+    )
     top_variable: int | None = setting(None, "Keep this many features, the most variable ones.", COUNT)
     impute: str | None = setting(
-        None, "Fill each feature's gaps. Without it, each step has its own way.", OneOf("half-minimum median")
+        None,
+        "Fill in missing values first. Without this, each step handles them itself.",
+        OneOf("half-minimum median"),
     )
 
 
@@ -185,7 +206,7 @@ class Cleaning(Settings):
         CONDITION,
     )
     max_qc_cv: float = setting(
-        0.3, "Drop features whose coefficient of variation in them is over this.", POSITIVE
+        0.3, "Drop features whose coefficient of variation in the pooled samples is over this.", POSITIVE
     )
 
 
@@ -246,8 +267,8 @@ class Scope(Settings):
     section = "Networks"
     network_features: str = setting(
         "auto",
-        f"Only this many enter the networks, the most variable ones. With auto, {NARROWED_NETWORK} do if "
-        f"there are over {WHOLE_NETWORK:,} and you chose none.",
+        f"Fit the networks on this many features, the most variable ones. auto takes {NARROWED_NETWORK} if "
+        f"there are over {WHOLE_NETWORK:,} and you did not choose the features.",
         FeatureCount(),
     )
 
@@ -271,7 +292,9 @@ class Sets(Settings):
         COLUMN,
     )
     min_size: int = setting(5, "Test only sets with at least this many measured features.", IntRange(min=2))
-    max_size: int = setting(500, "Test only sets with at most this many.", IntRange(2, 5000))
+    max_size: int = setting(
+        500, "Test only sets with at most this many measured features.", IntRange(2, 5000)
+    )
 
 
 @dataclass(frozen=True)
@@ -328,7 +351,7 @@ class Validation(Settings):
     ridge: float = _ridge(0.9)
     clip: float = setting(
         2.0,
-        "Limit each feature to so many standard deviations from its mean. 0 sets no limit.",
+        "Limit each feature to this many standard deviations from its mean. 0 sets no limit.",
         Number(0),
         published=0.0,
     )
@@ -356,13 +379,17 @@ class Repeats(Settings):
     """Repeats of a whole chain: inside folds, on shuffled outcomes, and on subsamples."""
 
     section = "Repeats"
-    cv: int | None = setting(None, "With no test cohort, repeat the chain in so many folds.", IntRange(min=2))
-    y_randomise: int = setting(0, "Repeat the whole chain this often on shuffled outcomes.", IntRange(min=0))
+    cv: int | None = setting(
+        None, "With no test cohort, cross-validate the whole analysis in this many folds.", IntRange(min=2)
+    )
+    y_randomise: int = setting(
+        0, "Repeat the whole analysis this many times on shuffled outcomes.", IntRange(min=0)
+    )
     seed: int = _seed()
     cv_by: str | None = setting(None, "Leave out each level of this column in turn, such as a site.", COLUMN)
     resamples: int = setting(
         0,
-        "Repeat the chain on so many random halves of the subjects, to see what comes back.",
+        "Repeat the analysis on this many random halves of the subjects, to see which findings are stable.",
         IntRange(min=0),
     )
 
@@ -408,7 +435,9 @@ class Verdict(Settings):
     """What is made of the splits' models."""
 
     section = "Model"
-    min_weight: int | None = setting(None, "The splits that must select an edge. Default: a fifth.", COUNT)
+    min_weight: int | None = setting(
+        None, "How many splits must select a pair to make it an edge. Default: a fifth of them.", COUNT
+    )
     cutoff: str = _cutoff()
     test_scale: str | None = _test_scale()
     pairs_only: bool = setting(
@@ -466,7 +495,7 @@ _OTHERS = {
         "matrix": _file(
             "The measurements: text, xlsx, Parquet, BIOM, qza, h5ad or a 10x folder.", required=True
         ),
-        "samples": _file("The sample sheet. Not needed where the matrix carries it."),
+        "samples": _file("The sample sheet. Not needed if the matrix file holds the groups too."),
         "features": _file("Use only these feature ids, one on each line.", made_as="selected.txt"),
         "names": Option((), "A name for each layer. Default: layer1, layer2.", CommaList()),
     },
@@ -486,8 +515,14 @@ _OTHERS = {
             "rewiring.tsv or scan.tsv, to class the features. Default: the one beside --edges.",
             made_as="rewiring.tsv scan.tsv",
         ),
-        "test_pvalues": _file("Such a table from an independent cohort.", made_as="test-de.tsv de.tsv"),
-        "p_column": Option(None, "The column of p-values, if unusual. With no header, its number.", COLUMN),
+        "test_pvalues": _file(
+            "A table like --pvalues, from an independent cohort.", made_as="test-de.tsv de.tsv"
+        ),
+        "p_column": Option(
+            None,
+            "The column of p-values, if its name is unusual. If there is no header, give its number.",
+            COLUMN,
+        ),
         "contrasts": _file("The sheet of contrasts: delimited text or xlsx.", required=True),
         "cohorts": _file("The sheet of cohorts: delimited text or xlsx.", required=True),
         "results": Option(

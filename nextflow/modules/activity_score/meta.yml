@@ -26,7 +26,7 @@ input:
       description: de.tsv, or a DESeq2, limma or edgeR table.
   - test_pvalues:
       type: file
-      description: Such a table from an independent cohort. Or [].
+      description: A table like --pvalues, from an independent cohort. Or [].
   - options:
       type: string
       description: Any other options of activity-score, as one line of JSON.
@@ -51,7 +51,7 @@ output:
         description: A map whose id names the study.
     - ${prefix}/replication.tsv:
         type: file
-        description: How many of each ranking's top replicated.
+        description: How many of each ranking's top features replicated.
   record:
   - - meta:
         type: map

@@ -26,7 +26,7 @@ input:
       description: de.tsv, or a DESeq2, limma or edgeR table.
   - test_pvalues:
       type: file
-      description: Such a table from an independent cohort. Or [].
+      description: A table like --pvalues, from an independent cohort. Or [].
   - rewiring:
       type: file
       description: rewiring.tsv or scan.tsv, to class the features. Or [].
@@ -54,7 +54,7 @@ output:
         description: A map whose id names the study.
     - ${prefix}/replication.tsv:
         type: file
-        description: How many of each ranking's top replicated.
+        description: How many of each ranking's top features replicated.
   record:
   - - meta:
         type: map

@@ -26,7 +26,7 @@ input:
       description: The steps' matrix, for plots of its samples. Or [].
   - samples:
       type: file
-      description: The sample sheet. Not needed where the matrix carries it. Or [].
+      description: The sample sheet. Not needed if the matrix file holds the groups too. Or [].
   - annotations:
       type: file
       description: A table of feature ids and the names to show in their place. Or [].
@@ -40,7 +40,7 @@ output:
         description: A map whose id names the study.
     - ${prefix}/report.html:
         type: file
-        description: The report as one page that needs no network.
+        description: The report as one page that works offline.
   pdf:
   - - meta:
         type: map

@@ -20,7 +20,7 @@ input:
       description: 'The measurements: text, xlsx, Parquet, BIOM, qza, h5ad or a 10x folder.'
   - samples:
       type: file
-      description: The sample sheet. Not needed where the matrix carries it. Or [].
+      description: The sample sheet. Not needed if the matrix file holds the groups too. Or [].
   - features:
       type: file
       description: Use only these feature ids, one on each line. Or [].

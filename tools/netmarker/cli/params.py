@@ -40,5 +40,5 @@ PARAMS = click.Option(
     is_eager=True,
     expose_value=False,
     callback=_load_params,
-    help="Any of these options, from a JSON object. The command line wins.",
+    help="Read options from a JSON file. The command line overrides them.",
 )

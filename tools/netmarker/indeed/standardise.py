@@ -163,7 +163,8 @@ def network_data(
         )
     if floored:
         notes.append(
-            f"Censored all groups alike in {counted(floored, 'feature')} with values tied at a floor."
+            f"Evened out the groups' shares of zeros or lowest values in {counted(floored, 'feature')}, "
+            "since unequal shares would look like rewiring."
         )
     if gaps:
         notes.append(f"Filled {counted(gaps, 'missing value')} with the group's mean, for the networks.")
@@ -200,8 +201,8 @@ def _comparable_samples(contrast: Contrast) -> Contrast:
     if outlying.any():
         contrast = contrast.without(
             outlying,
-            f"Left {counted(outlying.sum(), 'sample')} out of the networks, as far from the rest of the "
-            f"group in most features: {listing(contrast.study.samples.index[outlying], 10)}.",
+            f"Left {counted(outlying.sum(), 'sample')} out of the networks, for lying far from the rest of "
+            f"the group in most features: {listing(contrast.study.samples.index[outlying], 10)}.",
         )
     surplus = evening.surplus_samples(contrast.group, contrast.subjects)
     if surplus.any():

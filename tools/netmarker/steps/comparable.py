@@ -29,7 +29,8 @@ def require_comparable(cohorts: Mapping[str, Provenance], *, names_may_differ: b
             if values[0] != values[1]:
                 raise InputError(
                     f"{first} and {second} are not the same comparison: --{option.replace('_', '-')} is "
-                    f"{values[0] or 'unset'} in one and {values[1] or 'unset'} in the other. Run both alike."
+                    f"{values[0] or 'unset'} in one and {values[1] or 'unset'} in the "
+                    "other. Run both with the same options."
                 )
         (case, control), (other_case, other_control) = map(_groups, (ours, theirs))
         swapped = (case and case == other_control) or (control and control == other_case)

@@ -212,7 +212,7 @@ def _along_exposure(study: Study, design: Design) -> Contrast:
     used, cohort = _usable(study, design, {f"with no '{name}'": np.isnan(values)})
     if np.ptp(values := values[used]) == 0:
         raise InputError(
-            f"{columns.place(study, name)}: every usable sample has {values[0]:g}, so it is no exposure."
+            f"{columns.place(study, name)}: every usable sample has {values[0]:g}, but an exposure must vary."
         )
     group = (centred_ranks(values) <= 0).astype(np.int64)
     made = Contrast(**vars(cohort), levels=(f"high {name}", f"low {name}"), group=group, exposure=values)

@@ -183,5 +183,5 @@ def _fill_values(study: Study, recipe: Recipe, name: str) -> Floats | None:
     least: Floats = np.fmin.reduce(study.values, axis=0)
     halving = {"log2": 1.0, "log-cpm": 1.0, "clr": np.log(2)}.get(recipe.transform or "")
     if halving is None and (least < 0).any():
-        raise InputError(f"{name}: half of a negative minimum means nothing. Use --impute median.")
+        raise InputError(f"{name}: half-minimum cannot be used with negative values. Use --impute median.")
     return least / 2 if halving is None else least - halving

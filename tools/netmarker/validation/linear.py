@@ -78,7 +78,7 @@ def _cautions(x: Floats, coefficients: Floats, free: int, loss: Loss) -> tuple[s
     if isinstance(loss, Logistic) and score[loss.y].min() > score[~loss.y].max():
         notes.append(
             "The model separates the training groups perfectly. Only the penalty limits its coefficients, "
-            "and its probabilities may be too sure."
+            "and its probabilities may be too extreme."
         )
     features = x[:, free:]
     chosen = unit_columns(features[:, coefficients[free:] != 0])

@@ -206,7 +206,8 @@ def _check(own: list[_Given], settings: Pooling) -> list[str]:
             )
     if len({getattr(each.record, "test", "") == "logistic" for each in own}) > 1:
         raise InputError(
-            "Only some cohorts have --test logistic, whose effects are of another kind. Run all alike."
+            "Only some cohorts have --test logistic, whose effects are of another kind. "
+            "Run all with the same test."
         )
     differing = [
         name

@@ -58,7 +58,7 @@ def show_clinical(
     headings = {"metric": "Metric", "estimate": "Value", "low": "From", "high": "To"}
     table = pd.DataFrame(cells, columns=list(headings)).astype(dict.fromkeys(list(headings)[1:], float))
     at = f" Risks, the Brier score and the AUC are by {survival.when}." if survival and found.observed else ""
-    caption = f"In the test cohort, with 95% intervals. A dash is a number that it does not define.{at}"
+    caption = f"In the test cohort, with 95% intervals. A dash means that it cannot be computed.{at}"
     part.table(f"{name}-clinical", f"{title}: calibration and effect", caption, table, headings)
     if found.cutoffs:
         _show_cutoffs(found, name, title, part)

@@ -69,5 +69,5 @@ def _by_size(table: pd.DataFrame, smallest: int | None, tested: bool) -> tuple[F
     key_below(figure, [(stroke(colour), label) for label, (_, colour) in lines.items()])
     return figure, (
         "Bands are 95% intervals. A dotted line marks the smallest size within a standard error of the best "
-        "in the training cohort. Choosing a size by the test cohort would flatter its figure there."
+        "in the training cohort. Choosing a size by the test cohort would make that panel look too good."
     )

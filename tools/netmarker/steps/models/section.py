@@ -116,7 +116,7 @@ def show_model(result: ModelResult, draft: Draft, lines: list[str], fitting: lis
     part.table(
         f"{name}-test",
         f"{title}: test samples",
-        "Training samples are left out, since a model flatters the samples that made it.",
+        "Training samples are left out, since a model looks too good on the samples that it was fitted to.",
         samples[samples.cohort == "test"].astype({"event": "Int64"} if "event" in samples else {}),
         _SAMPLES | reason,
     )

@@ -35,7 +35,7 @@ def describe(result: PermDiffnetResult, draft: Draft) -> None:
         if (exposure := result.used(Design).exposure)
         else QUESTION
     )
-    meaning = "Many edges with a small p are chance. q is the share of chance among those as strong."
+    meaning = "Many edges have a small p by chance. q is the share of false ones among edges this strong."
     if not result.tests_change:
         part.answer(question, "This run cannot tell.", "neutral", result.findings)
         meaning = "Under this run's null, a small p or q does not show that an edge changed."

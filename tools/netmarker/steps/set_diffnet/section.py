@@ -63,7 +63,13 @@ def describe(result: SetsResult, draft: Draft) -> None:
     }
     grouped = (result.table.set != result.table.represented_by).any()
     headings = headings | {"represented_by": "Represented by"} if grouped else {}
-    part.table("all-sets", "Every set", "With those that a similar set stands for.", result.table, headings)
+    part.table(
+        "all-sets",
+        "Every set",
+        "This includes sets that are nearly the same as a better one.",
+        result.table,
+        headings,
+    )
     _explain(result, draft)
     if result.recurrence:
         again = draft.part("recurrence", supporting=True)

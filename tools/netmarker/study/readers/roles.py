@@ -83,7 +83,7 @@ def measurements(axis: Axis, wordy: Bools, settled: Collection[str], place: str,
     raise InputError(
         f"{place}: text in the {axis.kind} {listing(between)} parts the numbers in {listing(numbers)} from "
         f"the other values. If those numbers are annotations, name them with --set-aside. If they are "
-        f"measurements, mend the text, or name its {axis.kind} with --set-aside."
+        f"measurements, correct the text, or name its {axis.kind} with --set-aside."
     )
 
 
