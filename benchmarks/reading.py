@@ -95,7 +95,7 @@ def measure(job: Callable[[Path], None], path: Path, repeats: int = 1) -> tuple[
 
 
 def text_table(folder: Path) -> None:
-    print("| values | shape | netmarker (s) | pandas (s) | ratio | peak memory (MB) | over the array's |")
+    print("| values | shape | netmarker (s) | pandas (s) | ratio | peak memory (MB) | times the array |")
     print("|---|---|---|---|---|---|---|")
     for name, spell in SPELLINGS.items():
         for features in 6_000, 60_000:

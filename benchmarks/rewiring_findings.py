@@ -52,7 +52,7 @@ def tumours(data: Path, halvings: int) -> None:
         inside = sheet.patient.isin(patients[::2])
         first, second = (levels(data, sheet[rows], 200) for rows in (inside, ~inside))
         agreed.append([agreement(first[name], second[name]) for name in whole])
-    print("| level | tested | q <= 0.1 | ρ with size | ρ of halves | top tenth shared |\n" + "|---" * 6 + "|")
+    print("| level | tested | q ≤ 0.1 | ρ with size | ρ of halves | top tenth shared |\n" + "|---" * 6 + "|")
     for (name, table), (rho, shared) in zip(whole.items(), np.mean(agreed, axis=0), strict=True):
         with_size = f"{table.z.corr(table['size'], 'spearman'):.2f}" if "size" in table else ""
         print(

@@ -49,7 +49,7 @@ def small_study(per_group):
 def test_rna_seq(follow):
     values, is_case = small_study(60)
     values.T.to_csv("expression.csv")
-    sheet = pd.DataFrame({"group": np.where(is_case, "tumour", "normal")}, values.index)
+    sheet = pd.DataFrame({"group": np.where(is_case, "tumor", "normal")}, values.index)
     sheet.assign(patient=sheet.groupby("group").cumcount().map("P{}".format)).to_csv("samples.csv")
     Path("genes.txt").write_text("\n".join([*values.columns[:18], "ABSENT"]))
     Path("reactome.gmt").write_text(
