@@ -118,6 +118,22 @@ def test_workbook_holds_ids_as_text_and_numbers_as_numbers(report, indeed, table
     assert {row[1:3] for row in samples} == {("test", group) for group in awkward[1:]}
 
 
+def test_a_large_workbook_has_the_same_cells_and_the_same_bytes_each_time(cli, indeed, tmp_path, monkeypatch):
+    def written(name):
+        cli("diffnet-report", results=indeed, out=tmp_path / name)
+        return tmp_path / name / "results.xlsx"
+
+    def cells(path):
+        rows = (row for sheet in openpyxl.load_workbook(path) for row in sheet.iter_rows())
+        return [(openpyxl.utils.escape.unescape(str(c.value)), c.data_type) for row in rows for c in row]
+
+    small = written("small")
+    monkeypatch.setattr("netmarker.report.workbook.MOST_CELLS_IN_MEMORY", 0)
+    large = written("large")
+    assert small.read_bytes() != large.read_bytes() == written("again").read_bytes()
+    assert cells(large) == cells(small)
+
+
 def test_a_chain_writes_the_same_report_with_no_home_and_among_stale_files(
     report, cohorts, awkward, tmp_path
 ):

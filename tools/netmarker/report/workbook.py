@@ -13,11 +13,14 @@ from netmarker.report.content import Report, Table
 
 MOST_ROWS = 1_048_575
 """All that a sheet of Excel can hold under its header."""
+MOST_CELLS_IN_MEMORY = 500_000
+"""A cell in memory takes some hundreds of bytes, so a larger workbook goes through temporary files."""
 
 
 def workbook(report: Report) -> bytes:
     buffer, tables = io.BytesIO(), report.tables + report.other_tables
-    with Workbook(buffer, {"in_memory": True}) as book:
+    small = sum(table.rows.size for table in tables) <= MOST_CELLS_IN_MEMORY
+    with Workbook(buffer, {"in_memory" if small else "constant_memory": True}) as book:
         # The format demands a date, and today's would make equal results differ.
         book.set_properties({"created": datetime(2000, 1, 1)})
         styles = {
@@ -53,17 +56,20 @@ def _about(table: Table) -> str:
 
 def _fill(sheet: Any, rows: pd.DataFrame, styles: dict[str, Any]) -> None:
     for column, name in enumerate(rows.columns):
-        cells = [
-            json.dumps(cell, ensure_ascii=False) if isinstance(cell, list) else cell
-            for cell in rows[name].tolist()
-        ]
-        widest = max((len(cell) for cell in cells[:200] if isinstance(cell, str)), default=10)
+        first = map(_plain, rows[name].iloc[:200])
+        widest = max((len(cell) for cell in first if isinstance(cell, str)), default=10)
         sheet.set_column(column, column, min(max(widest, len(name) + 2), 45) + 2)
         sheet.write_string(0, column, name, styles["heading"])
-        for row, cell in enumerate(cells, 1):
-            _write(sheet, row, column, cell, styles["text"])
+    # Temporary files take the rows only in order.
+    for row, cells in enumerate(rows.itertuples(index=False, name=None), 1):
+        for column, cell in enumerate(cells):
+            _write(sheet, row, column, _plain(cell), styles["text"])
     sheet.freeze_panes(1, 0)
     sheet.autofilter(0, 0, len(rows), rows.shape[1] - 1)
+
+
+def _plain(cell: Any) -> Any:
+    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list) else cell
 
 
 def _write(sheet: Any, row: int, column: int, cell: Any, text_style: Any) -> None:
