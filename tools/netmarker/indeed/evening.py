@@ -22,8 +22,12 @@ def distances(values: Floats) -> Floats:
 
 
 def gross_outliers(values: Floats) -> Bools:
-    """The samples of one group whose distance is over ``OUTLYING``, and as many times the median sample's."""
-    distance = distances(values)
+    """The samples of one group that lie far from the rest, over the features as a whole."""
+    return is_gross(distances(values))
+
+
+def is_gross(distance: Floats) -> Bools:
+    """Which of one group's distances are over ``OUTLYING``, and as many times the median sample's."""
     return np.asarray(distance > OUTLYING * max(np.median(distance), MAD_OF_NORMAL))
 
 

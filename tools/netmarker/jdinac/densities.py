@@ -69,6 +69,12 @@ class Reference:
     pseudo_count: float
     on_grid: bool = False
 
+    @classmethod
+    def of(cls, values: Floats, is_case: Bools, bandwidth: float, pseudo_count: float) -> Self:
+        """With these samples' own bandwidths, and on a grid if they are many."""
+        widths = bandwidths(values, is_case, bandwidth)
+        return cls(values, is_case, widths, pseudo_count, on_grid=len(values) > MOST_EXACT)
+
     @property
     def floor(self) -> float:
         return 2 * self.pseudo_count / len(self.values)
@@ -183,11 +189,11 @@ def _grids(reference: Reference, queries: Floats, subjects: Ints | None) -> tupl
             if subjects is None
             else own_ranges(subjects[order], subjects[order][members])
         )
-        rows = (
+        sample_rows, query_rows = (
             np.ascontiguousarray(reference.positions(each, side).T)
             for each in (values[members], queries[order])
         )
-        grids.append(Grid(next(rows), next(rows), np.exp(reference.log_peaks[side]), own))
+        grids.append(Grid(sample_rows, query_rows, np.exp(reference.log_peaks[side]), own))
     return order, grids[0], grids[1]
 
 

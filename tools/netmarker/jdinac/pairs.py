@@ -9,7 +9,7 @@ import pandas as pd
 
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import InputError
-from netmarker.jdinac.densities import MOST_EXACT, Reference, bandwidths, chunks, pair_scores
+from netmarker.jdinac.densities import Reference, chunks, pair_scores
 from netmarker.jdinac.screening import all_pairs
 from netmarker.jdinac.splits import MAX_RATIOS, Densities
 from netmarker.parallel import SERIAL, Workers
@@ -33,14 +33,7 @@ def name_pairs(features: Sequence[str], pairs: Ints) -> pd.DataFrame:
 
 def score_table(contrast: Contrast, kernel: Kernel, pairs: Ints, workers: Workers = SERIAL) -> pd.DataFrame:
     """The pairs' scores on all samples, in the order given. They describe pairs, and no model uses them."""
-    values = contrast.study.values
-    reference = Reference(
-        values,
-        contrast.is_case,
-        bandwidths(values, contrast.is_case, kernel.bandwidth),
-        kernel.pseudo_count,
-        len(values) > MOST_EXACT,
-    )
+    reference = Reference.of(contrast.study.values, contrast.is_case, kernel.bandwidth, kernel.pseudo_count)
     parts = workers.map(
         lambda part: pair_scores(reference, contrast.subjects, pairs[part]), chunks(len(pairs), BLOCK)
     )

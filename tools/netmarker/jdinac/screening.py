@@ -69,16 +69,17 @@ def screen(
         by_score.add(pairs, score)
         by_dependence.add(pairs, score - marginal)
 
-    for rows, columns in tiles(reference.values.shape[1]) if among is None else ():
-        if reference.on_grid:
+    if among is not None:
+        add(among)
+    elif reference.on_grid:
+        for rows, columns in tiles(reference.values.shape[1]):
             crossed = np.mgrid[rows, columns].reshape(2, -1).T
             add(crossed[crossed[:, 0] < crossed[:, 1]])
-        else:
+    else:
+        for rows, columns in tiles(reference.values.shape[1]):
             whole, dependence = _tile_scores(reference, subjects, rows, columns)
             by_score.add_tile(rows, columns, whole)
             by_dependence.add_tile(rows, columns, dependence)
-    if among is not None:
-        add(among)
     rankings = [by_dependence.pairs] if dependence_only else [by_dependence.pairs, by_score.pairs]
     pairs, turn = np.unique(np.stack(rankings, axis=1).reshape(-1, 2), axis=0, return_index=True)
     return pairs[np.sort(np.argsort(turn)[:count])]

@@ -7,7 +7,7 @@ import numpy as np
 
 from netmarker.arrays import Bools, Floats, Ints
 from netmarker.errors import InputError
-from netmarker.jdinac.densities import MOST_EXACT, Reference, bandwidths, log_ratios, spreads
+from netmarker.jdinac.densities import Reference, log_ratios, spreads
 from netmarker.jdinac.screening import all_pairs, screen
 from netmarker.parallel import ALL_SHARDS, SERIAL, Shard, Workers, share_of, stream
 from netmarker.settings import Kernel
@@ -77,20 +77,18 @@ def make_split(contrast: Contrast, kernel: Kernel, index: int, among: Ints | Non
         assign_folds(contrast.is_case, contrast.subjects, 2, stream(kernel.seed, "halving", halving)) == side
     )
     values = contrast.study.values[half]
-    widths = bandwidths(values, contrast.is_case[half], kernel.bandwidth)
-    on_grid = len(values) > MOST_EXACT
+    reference = Reference.of(values, contrast.is_case[half], kernel.bandwidth, kernel.pseudo_count)
+    widths = reference.bandwidths
     # A pair with a constant feature is the other feature alone, and would be a false edge.
     varying = np.flatnonzero(widths[0])
     if among is not None:
         among = np.searchsorted(varying, among[(widths[0, among] > 0).all(axis=1)])
     if (math.comb(len(varying), 2) if among is None else len(among)) > kernel.max_pairs:
-        reference = Reference(
-            values, contrast.is_case[half], widths, kernel.pseudo_count, on_grid
-        ).take_features(varying)
+        reference = reference.take_features(varying)
         pairs = screen(reference, contrast.subjects[half], kernel.max_pairs, kernel.dependence_only, among)
     else:
         pairs = all_pairs(len(varying)) if among is None else among
-    return Split(half, widths, varying[pairs], on_grid)
+    return Split(half, widths, varying[pairs], reference.on_grid)
 
 
 def estimate_densities(

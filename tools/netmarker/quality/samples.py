@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.linalg import eigh
 
 from netmarker.arrays import Bools, Floats, Ints
-from netmarker.indeed.evening import distances, gross_outliers
+from netmarker.indeed.evening import distances, is_gross
 from netmarker.study.study import RawStudy
 from netmarker.study.transforms import constant, robust_deviations
 
@@ -78,7 +78,8 @@ def outliers(values: Floats, group: Ints) -> tuple[Floats, Bools]:
     """Each sample's distance from its group's middle, with 1 for the median sample, and the outlying ones."""
     distance, gross = np.ones(len(values)), np.zeros(len(values), dtype=bool)
     for rows in (group == each for each in np.flatnonzero(np.bincount(group) >= _LEAST_GROUP)):
-        own, gross[rows] = distances(values[rows]), gross_outliers(values[rows])
+        own = distances(values[rows])
+        gross[rows] = is_gross(own)
         distance[rows] = own / np.median(own) if np.median(own) else 1
     return distance, gross | _far_above(np.log(distance.clip(1e-9)), 2.5)
 
