@@ -163,3 +163,12 @@ def test_an_outlier_does_not_shrink_the_rest_of_its_group(study):
         data_of(each).values[1:80].std(axis=0) for each in (study, replace(study, values=values))
     )
     assert np.median(after / before) > 0.93
+
+
+def test_the_names_and_order_of_the_groups_do_not_change_the_penalty():
+    study = simulate("rewired", 12, 25).train
+    curves = choose_penalty(data_of(study), Penalty()).curves
+    renamed = replace(study, samples=study.samples.replace({"case": "tumour", "control": "case"}))
+    again = choose_penalty(data_of(renamed), Penalty()).curves
+    np.testing.assert_allclose(again["tumour"].loss, curves["case"].loss, rtol=1e-5)
+    np.testing.assert_allclose(again["case"].loss, curves["control"].loss, rtol=1e-5)

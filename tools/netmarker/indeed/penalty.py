@@ -101,7 +101,8 @@ class _Path:
         self.label = f"Choosing the penalty for '{data.levels[group]}'"
         # Repeats steady the choice. A loss summed over very many features is steady without them.
         repeats = 3 if len(data.features) <= 1000 else 1
-        rng = stream(settings.seed, f"penalty {data.levels[group]}")
+        # One stream for all groups, so that neither their names nor their order changes the result.
+        rng = stream(settings.seed, "penalty")
         self._count = count = min(FOLDS, len(np.unique(subjects)))
         draws = [
             assign_folds(np.ones(len(subjects), dtype=bool), subjects, count, rng) for _ in range(repeats)

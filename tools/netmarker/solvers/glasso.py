@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import cholesky
 
 from netmarker.arrays import Floats, Ints
 from netmarker.errors import ConvergenceError
@@ -52,7 +53,7 @@ class GlassoFit:
 
         It comes from the fitted covariance, which is positive definite at any tolerance.
         """
-        factor = np.linalg.cholesky(self._covariance.T)  # SciPy's would hold the GIL
+        factor = cholesky(self._covariance.T, check_finite=False)  # NumPy's has no single precision
         return -2 * float(np.log(factor.diagonal(), dtype=np.float64).sum())
 
 
