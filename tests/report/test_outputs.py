@@ -189,6 +189,19 @@ def test_jdinac_ends_with_a_labelled_report(cli, cohorts, awkward, tmp_path):
     assert ("<script>", "TP53") in {row[:2] for row in rows} | {row[2:4] for row in rows}
 
 
+def test_jdinac_lists_every_changed_pair_but_not_every_possible_one(cli, test_data, table, tmp_path):
+    files = {name: test_data / f"{name}.tsv" for name in ("matrix", "samples")}
+    files |= {f"test_{name}": test_data / f"test-{name}.tsv" for name in files}
+    cli("jdinac", **files, case="case", splits=2, out=tmp_path)
+    book, edges = openpyxl.load_workbook(tmp_path / "results.xlsx"), table(tmp_path / "edges.tsv")
+    changed = (edges.q_value <= 0.1).sum()
+    assert 0 < changed < 1000 < len(edges) == len(table(tmp_path / "edge-replication.tsv"))
+    rows = {sheet.title: sheet.max_row - 1 for sheet in book}
+    assert rows["shape-edges"] == rows["shape-edge-replication"] == changed
+    assert rows["edges"] == rows["edge-replication"] == 1000
+    assert f"The first 1,000 of {len(edges):,} pairs" in dict(book["summary"].values)["Sheet edges"]
+
+
 def test_numbers_at_risk_count_the_test_patients(cli, cohorts, table, tmp_path):
     cli("survival-eval", **cohorts, time="time", event="event", out=tmp_path)
     cli("diffnet-report", results=tmp_path, out=tmp_path)

@@ -4,6 +4,8 @@ import io
 import json
 import math
 import re
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +50,21 @@ def _cell(value: object) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
+def _column(cells: pd.Series) -> Iterable[str]:
+    if cells.dtype == np.float64 and not cells.hasnans:
+        return map(repr, cells.tolist())
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return map(cache(_cell), cells.tolist())
+    return map(_cell, cells.tolist())
+
+
+def _rows(table: pd.DataFrame) -> Iterable[Iterable[str]]:
+    """A result table is long, and quickest by columns. A matrix may be wide, and is quickest by rows."""
+    if len(table) > table.shape[1]:
+        return zip(*(_column(cells) for _, cells in table.items()), strict=True)
+    return (map(_cell, row) for row in table.to_numpy(dtype=object).tolist())
+
+
 def tsv(table: pd.DataFrame) -> bytes:
     """The table's bytes. Numbers have the fewest digits that read back to the same bits.
 
@@ -57,8 +74,8 @@ def tsv(table: pd.DataFrame) -> bytes:
     parts = ["\t".join(map(_cell, table.columns)).encode() + b"\n"]
     step = max(1, _ROWS_AT_ONCE_CELLS // table.shape[1])
     for start in range(0, len(table), step):
-        rows = table.iloc[start : start + step].to_numpy(dtype=object).tolist()
-        parts.append("".join("\t".join(map(_cell, row)) + "\n" for row in rows).encode())
+        rows = _rows(table.iloc[start : start + step])
+        parts.append(("\n".join(map("\t".join, rows)) + "\n").encode())
     return b"".join(parts)
 
 

@@ -20,7 +20,10 @@ from netmarker.steps.draft import Draft
 from netmarker.steps.findings import Findings
 from netmarker.steps.kde_pairs import KdePairsResult
 from netmarker.steps.loading import is_result_table
+from netmarker.steps.perm_diffnet import PermDiffnetResult
+from netmarker.steps.result import Result
 
+_PAIRS = 1000
 _TITLES = {
     "quality": "Checks of the study",
     "network": "The network",
@@ -64,9 +67,18 @@ def _other_tables(draft: Draft) -> list[Table]:
             alike = (each for each in shown if len(each.rows) == len(rows) and set(rows) <= set(each.rows))
             if len(rows) and name != "dropped" and not any(alike):
                 name = f"{step.method or step.role}-{name}".lower() if name in names else name
-                others += [] if name in names else [Table(name, f"{file} of {step.executable}", "", rows, {})]
+                others += [] if name in names else [_other_table(name, file, step)]
                 names.add(name)
     return others
+
+
+def _other_table(name: str, file: str, step: Result) -> Table:
+    """A test of shapes has a row for every possible pair. A section has the significant ones already."""
+    rows, title = step.frame(file), f"{file} of {step.executable}"
+    if isinstance(step, PermDiffnetResult) and step.of_shape and "feature_a" in rows and len(rows) > _PAIRS:
+        caption = f"The first {_PAIRS:,} of {len(rows):,} pairs. The .tsv file has all."
+        return Table(name, title, caption, rows[:_PAIRS], {})
+    return Table(name, title, "", rows, {})
 
 
 def _values(draft: Draft) -> dict[str, Any] | None:

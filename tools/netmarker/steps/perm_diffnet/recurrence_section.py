@@ -16,6 +16,7 @@ _FIRST_Q = {"expected_q_value": "q in the first"}
 
 
 def show_recurrence(result: PermDiffnetResult, found: Recurring, draft: Draft) -> None:
+    """Beside another step's network, a test of shapes lists only its significant pairs."""
     part, prefix = draft.part("recurrence"), "shape-" * result.of_shape
     sets = None if result.of_shape else draft.findings.find(SetsResult)
     question = f"Does the {'change in relations' if result.of_shape else 'rewiring'} recur in another cohort?"
@@ -24,11 +25,13 @@ def show_recurrence(result: PermDiffnetResult, found: Recurring, draft: Draft) -
     part.answer(question, verdict, "yes" if found.holds else "no", lines)
     part.plot(f"{prefix}recurrence", "The two cohorts' changes", _both_cohorts, result, found)
     family = "Those that were significant in the first cohort come first, and have q-values among themselves."
+    edges, beside = result.edges_again, draft.findings.find(PermDiffnetResult) is not result
     part.table(
         f"{prefix}edge-replication",
         "The first cohort's edges in the second",
-        f"The p-value is one-sided, for a change in the same direction. {family}",
-        result.edges_again,
+        "The p-value is one-sided, for a change in the same direction. "
+        + ("These are the pairs that were significant in the first cohort." if beside else family),
+        edges[edges.expected_q_value <= SIGNIFICANT_Q] if beside else edges,
         {**PAIR, "expected_delta": "First cohort", "delta": "Second cohort", **TESTED, **_FIRST_Q},
     )
     part.table(
@@ -65,6 +68,7 @@ def _both_cohorts(result: PermDiffnetResult, found: Recurring) -> tuple[Figure, 
     key = [(dot(colour), text) for colour, (rows, text) in kinds.items() if rows.any()]
     key_below(figure, [*key, (stroke(CONTROL_PALE, width=6), "Permutations"), (stroke(CASE), "Observed")])
     return figure, (
-        "Left: a single edge is noisy, so even a pattern that recurs shows only as a lean from the lower "
-        "left to the upper right. Right: that lean, against the second cohort's permutations."
+        "Left: each edge's change in the two cohorts. Single edges are noisy, so even a pattern that recurs "
+        "shows only as a weak rising trend. Right: the strength of that trend, against the second cohort's "
+        "permutations."
     )
