@@ -45,7 +45,7 @@
     <help><![CDATA[
 **What it does**
 
-Looks for outlying, duplicated and failed samples, for columns of the sample sheet that follow the outcome, and for
+Looks for outlying, duplicated and failed samples, for columns of the sample sheet that are associated with the outcome, and for
 depth or missing values that differ between the groups. It changes nothing.
 
 **What goes in**
@@ -56,12 +56,12 @@ depth or missing values that differ between the groups. It changes nothing.
 
 - **Checks of samples**: each sample's depth, gaps and principal components. Flagged samples come first.
 - **Checks of features**: each feature's level, spread and gaps.
-- **Confounding**: how far each column of the sheet follows the outcome.
+- **Confounding**: how strongly each column of the sheet is associated with the outcome.
 - **For the report**: all of this, for *diffnet-report*, which draws the components and lists any alarms first.
 
 **What comes next**
 
-If a column follows the outcome, give it to the other tools under *Covariates, paired samples and batches*.
+If a column is associated with the outcome, give it to the other tools under *Covariates, paired samples and batches*.
     ]]></help>
     <citations>
         <expand macro="cite_indeed"/>

@@ -185,7 +185,7 @@ def test_chosen_samples_and_pooled_levels_equal_an_edited_sheet(cli, tied, write
         ({"exposure": "group"}, "column 'group'"),
         ({"all_groups": True, "exclude": "group=a"}, "--all-groups needs 3 to 50 levels"),
         ({"all_groups": True, "case": "a"}, "do not go together"),
-        ({"exposure": "dose", "covariates": "dose"}, "the exposure follows wholly from"),
+        ({"exposure": "dose", "covariates": "dose"}, "the exposure is fully determined by"),
         ({"case": "a"}, "--all-groups compares them all"),
         ({"case": "a", "only": "group"}, "--only takes COLUMN=LEVEL"),
         ({"case": "a", "only": "group=d"}, "no level 'd' for --only"),

@@ -73,8 +73,8 @@ def test_a_batch_that_is_the_group_cannot_be_mended(checked, values):
 
 def test_a_column_may_follow_an_exposure_or_survival(checked, values):
     columns = {"age": np.arange(60) + 20.5, "event": [1, 1, 0] * 20, "plate": BATCH, "group": ["a", "b"] * 30}
-    assert "'plate' follows age" in checked(values, columns, exposure="age")
-    assert "'plate' follows survival" in checked(values, columns, time="age", event="event")
+    assert "'plate' is associated with age" in checked(values, columns, exposure="age")
+    assert "'plate' is associated with survival" in checked(values, columns, time="age", event="event")
 
 
 def test_cells_of_few_donors_are_not_counted_as_patients(checked, values):
@@ -86,9 +86,9 @@ def test_cells_of_few_donors_are_not_counted_as_patients(checked, values):
 def test_depth_and_gaps_that_follow_the_group(checked, values):
     rng = np.random.default_rng(1)
     counts = rng.poisson(np.exp(values / 3 + 5) * np.where(GROUP == "case", 2, 1)[:, None])
-    assert "Depth follows the groups" in checked(counts, transform="log2")
+    assert "Depth is associated with the groups" in checked(counts, transform="log2")
     values[:30][rng.random((30, 40)) < 0.2] = np.nan
-    assert "The share of features detected follows the groups" in checked(values)
+    assert "The share of features detected is associated with the groups" in checked(values)
 
 
 def test_strength_and_p_value_agree_with_cramer_and_pearson():

@@ -186,9 +186,13 @@ _COMMANDS = [
         "It changes nothing. diffnet-report draws the principal components.",
         takes(*STUDY),
         [
-            Output("sample-qc.tsv", "Each sample's depth, gaps, principal components and any flag."),
+            Output(
+                "sample-qc.tsv", "Each sample's depth, missing values, principal components and any flag."
+            ),
             Output("feature-qc.tsv", "Each feature's level, spread and gaps."),
-            Output("confounding.tsv", "How far each column of the sheet follows the outcome."),
+            Output(
+                "confounding.tsv", "How strongly each column of the sheet is associated with the outcome."
+            ),
         ],
     ),
     Command(

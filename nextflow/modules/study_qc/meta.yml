@@ -34,7 +34,7 @@ output:
         description: A map whose id names the study.
     - ${prefix}/sample-qc.tsv:
         type: file
-        description: Each sample's depth, gaps, principal components and any flag.
+        description: Each sample's depth, missing values, principal components and any flag.
   feature_qc:
   - - meta:
         type: map
@@ -48,7 +48,7 @@ output:
         description: A map whose id names the study.
     - ${prefix}/confounding.tsv:
         type: file
-        description: How far each column of the sheet follows the outcome.
+        description: How strongly each column of the sheet is associated with the outcome.
   record:
   - - meta:
         type: map

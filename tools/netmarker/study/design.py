@@ -235,7 +235,8 @@ def _require_apart(made: Contrast, terms: Floats, design: Design, what: str) -> 
     if together < own + nuisance:
         named = {"--covariates": design.covariates, "--batch": [design.batch] if design.batch else []}
         raise InputError(
-            f"{made.study.sheet}: the {what} follows wholly from {listing(chain(*named.values()))}, so the "
+            f"{made.study.sheet}: the {what} is fully determined by {listing(chain(*named.values()))}, so "
+            "the "
             "two effects cannot be told apart. Leave that column out of "
             f"{' or '.join(option for option, names in named.items() if names)}."
         )

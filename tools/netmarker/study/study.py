@@ -83,8 +83,8 @@ class Origin:
         for then, now in ((self.samples.index, study.samples.index), (self.features, study.features.index)):
             if len(then) != len(now) or (now.isin(then) & (now != then)).any():
                 raise InputError(
-                    "The study's samples or features were sorted or dropped in place, which parts them from "
-                    "their values. Read it again, with a sheet of the samples that you want."
+                    "The study's samples or features were sorted or dropped in place, so they no longer "
+                    "match their values. Read it again, with a sheet of the samples that you want."
                 )
 
     def is_unchanged(self, study: "RawStudy") -> bool:

@@ -66,8 +66,8 @@ def align_cohorts(
     on_off_ids, study = study.features.index[on_off & usable], study.take_features(usable)
     if len(on_off_ids):
         notes.append(
-            f"The model reads a gap as a low value in {counted(len(on_off_ids), 'feature')} whose detection "
-            f"depends on the outcome: {listing(on_off_ids, 3)}."
+            f"The model reads a missing value as a low one in {counted(len(on_off_ids), 'feature')} whose "
+            f"detection depends on the outcome: {listing(on_off_ids, 3)}."
         )
     if gaps := int(np.isnan(study.values[:, ~on_off[usable]]).sum()):
         notes.append(f"Filled {counted(gaps, 'missing value')} with the training median, for the model.")

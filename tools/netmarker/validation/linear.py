@@ -84,7 +84,9 @@ def _cautions(x: Floats, coefficients: Floats, free: int, loss: Loss) -> tuple[s
     chosen = unit_columns(features[:, coefficients[free:] != 0])
     closeness = np.abs(chosen.T @ features) > 0.999 * np.sqrt(len(x)) * features.std(axis=0)
     if twins := int((closeness[:, np.ptp(features, axis=0) > 0].sum(axis=1) > 1).sum()):
-        notes.append(f"Collinear features: {twins:,} of those selected have a twin that would serve as well.")
+        notes.append(
+            f"Collinear features: {twins:,} of those selected have a near copy that would serve as well."
+        )
     return tuple(notes)
 
 

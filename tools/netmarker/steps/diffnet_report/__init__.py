@@ -126,7 +126,7 @@ def _require_same(call: Call, step: Result, digests: Mapping[str, str | None]) -
         if step.inputs.get(name) != found:
             given = call[name] if isinstance(call[name], Path) else "This"
             fault = f"{given} is not the --{name} that" if found else f"Missing --{name}, which"
-            raise InputError(f"{fault} {step.place} was made from. Give the very files that it read.")
+            raise InputError(f"{fault} {step.place} was made from. Give the same files that it read.")
 
 
 def _labels(call: Call, features: Collection[str], study: RawStudy | None) -> dict[str, str]:

@@ -102,8 +102,8 @@ def fit_result(
     ]
     curves = pd.DataFrame(rows, columns=["group", "lambda", "loss", "standard_error", "chosen"])
     notes = [
-        f"The held-out loss of '{level}' still fell at the least penalty tried, {GRID[-1]}, as it does when "
-        "features are duplicates or sum to a constant."
+        f"The held-out loss of '{level}' still fell at the smallest penalty tried, {GRID[-1]}, as it does "
+        "when features are duplicates or sum to a constant."
         for level, curve in choice.curves.items()
         if curve.lambdas[curve.loss.argmin()] == GRID[-1]
     ]

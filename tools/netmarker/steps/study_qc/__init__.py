@@ -34,7 +34,9 @@ class QcResult(Result):
         return [self.study.sentence, *([f"Alarm: {each}" for each in self.alarms] or [ALL_CLEAR])]
 
 
-ALL_CLEAR = "No sample is outlying, duplicated or failed, and nothing else plainly follows the outcome."
+ALL_CLEAR = (
+    "No sample is outlying, duplicated or failed, and no other column is clearly associated with the outcome."
+)
 
 
 def run(call: Call) -> None:

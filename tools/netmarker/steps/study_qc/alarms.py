@@ -17,8 +17,8 @@ def column_alarms(columns: pd.DataFrame, middles: pd.DataFrame, recipe: Recipe, 
     if whole := list(sheet.column[sheet.strength >= _WHOLLY]):
         alarms.append(
             f"{_subject(whole)} cannot be told apart from {outcome}. That is harmless in a column that "
-            "defines the outcome. If it is a batch or a site, any finding may be due to it, and no option "
-            "can mend that."
+            "defines the outcome. If it is a batch or a site, any finding may be due to it, and no "
+            "adjustment can correct that."
         )
     partly = sheet[sheet.strength < _WHOLLY]
     if names := list(partly.column):
@@ -30,7 +30,7 @@ def column_alarms(columns: pd.DataFrame, middles: pd.DataFrame, recipe: Recipe, 
         options += [f"--covariates {','.join(others)}"] if len(names) > len(batch) else []
         strengths = ", ".join(f"{each:.2f}" for each in partly.strength[:5])
         alarms.append(
-            f"{_subject(names)} {'follows' if len(names) == 1 else 'follow'} {outcome} (strength "
+            f"{_subject(names)} {'is' if len(names) == 1 else 'are'} associated with {outcome} (strength "
             f"{strengths}), and may explain what is found. Adjust with {' and '.join(options)}, but not for "
             "a column that is itself a result of the disease."
         )
@@ -56,7 +56,7 @@ def column_alarms(columns: pd.DataFrame, middles: pd.DataFrame, recipe: Recipe, 
             )
         else:
             what, advice = "Depth", "--normalise evens it out."
-        alarms.append(f"{what} follows {outcome}: {usual}. {advice}")
+        alarms.append(f"{what} is associated with {outcome}: {usual}. {advice}")
     return alarms
 
 

@@ -35,7 +35,7 @@ def describe(result: QcResult, draft: Draft) -> None:
         part.plot("study-depth", "How much was measured", _depth, result, used, varying)
     part.table(
         "confounding",
-        "What else follows the outcome",
+        "What else is associated with the outcome",
         "Strength runs from 0, no relation to the outcome, to 1, the same thing. 'Explains' is the column's "
         f"share of the features' variance, beyond the outcome. An alarm needs a strength of {ALARM_STRENGTH} "
         f"and an adjusted p-value of at most {ALARM_P}.",

@@ -57,7 +57,7 @@ class Table:
             yield row._replace(text=JOINT.join((cells + [""] * width)[:width]))
         if short and (untrimmed or len(short) == 1):
             cut = "The file may be cut short. If not, it" if short[0].number == row.number else "It"
-            advice = f"{cut} has lost cells, and there is no telling which. Complete or delete this line."
+            advice = f"{cut} lacks some cells, and it is not clear which. Complete or delete this line."
             raise self._uneven(short[0], len(short[0].cells), advice)
         if awaited:
             raise InputError(

@@ -76,13 +76,13 @@ def measurements(axis: Axis, wordy: Bools, settled: Collection[str], place: str,
     numbers = [axis.names[i] for i in stray]
     if of_samples and len(stray) > FEW:
         raise InputError(
-            f"{place} has several sets of numeric columns between columns of text, so it is not plain which "
+            f"{place} has several sets of numeric columns between columns of text, so it is not clear which "
             "are the samples. List them in a sample sheet, or give --sample-prefix what their names share"
             f"{_choices([axis.names[i] for i in np.flatnonzero(measured)])}."
         )
     raise InputError(
-        f"{place}: text in the {axis.kind} {listing(between)} parts the numbers in {listing(numbers)} from "
-        f"the other values. If those numbers are annotations, name them with --set-aside. If they are "
+        f"{place}: text in the {axis.kind} {listing(between)} separates the numbers in {listing(numbers)} "
+        "from the other values. If those numbers are annotations, name them with --set-aside. If they are "
         f"measurements, correct the text, or name its {axis.kind} with --set-aside."
     )
 
@@ -98,7 +98,7 @@ def require_one_quantity(samples: list[str], place: str) -> None:
     choices = _choices(samples) if len(set(map(words.quantity, samples))) > 1 else ""
     if choices or 0 < words.share(words.LIKE_STATISTIC, samples) < 1:
         raise InputError(
-            f"{place}: its columns of numbers hold different quantities, so it is not plain which are the "
+            f"{place}: its columns of numbers hold different quantities, so it is not clear which are the "
             f"samples. List them in a sample sheet, or give --sample-prefix what their names share{choices}."
         )
 

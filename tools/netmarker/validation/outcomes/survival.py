@@ -99,8 +99,8 @@ class Survival(Outcome):
     def obstacle(truth: Truth) -> str:
         within = "" if truth.strata is None else " in the same batch"
         return (
-            f"it has {counted(truth.event.sum(), 'event')} and no comparable pairs: no patient{within} is "
-            "known to outlast an event"
+            f"it has {counted(truth.event.sum(), 'event')} and no comparable pairs: no patient{within} was "
+            "followed past another's event"
         )
 
 
