@@ -163,7 +163,7 @@ def main() -> None:
     parser.add_argument("--only", default="", help="conditions whose name has this text")
     given = parser.parse_args()
     print(
-        "| condition | shared edges at p < 0.05 | null studies rejected | FDR at q <= 0.1 | power "
+        "| condition | shared edges at p < 0.05 | null studies rejected | FDR at q ≤ 0.1 | power "
         "| global power |"
     )
     print("|---|---|---|---|---|---|")

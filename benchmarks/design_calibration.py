@@ -128,11 +128,11 @@ def one_cohort(
 ) -> Tested:
     study, design = draw(source, kind, size, rng)
     if kind in UNSHIFTED:
-        yield "de-test", differential_expression(study, design, Expression()).table
+        yield "`de-test`", differential_expression(study, design, Expression()).table
     data = network_data(contrast(study, design))
     network = _network(data, settings)
     yield "network", pd.DataFrame({"p_value": [network.global_p]})
-    yield "edges", network.edges[["q_value"]].assign(p_value=np.nan)
+    yield "edges, any q", network.edges[["q_value"]].assign(p_value=np.nan)
     yield "features", network.rewiring
     yield from scan(data, design, settings, [])
     yield from (each for each in sets(data, design, settings, []) if each[0] in ("sets", "relative"))
@@ -241,8 +241,7 @@ def main() -> None:
     parser.add_argument("--permutations", type=int, default=39)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int)
-    parser.add_argument("--rates", type=Path, help="a file for each null study's rates")
-    given, every = parser.parse_args(), []
+    given = parser.parse_args()
     with ProcessPoolExecutor(given.processes) as pool:
 
         def run(work: Callable, *levels: object) -> pd.DataFrame:
@@ -251,14 +250,11 @@ def main() -> None:
 
         for part in given.parts:
             _, designs, sizes = PARTS[part]
-            print(f"\n{part}: percent of p <= 0.05 / percent of studies with any q <= 0.1\n")
-            every.append(
-                run(partial(null_study, given, part), given.designs or designs, sizes, range(given.studies))
-            )
-            show(every[-1], ["size", "design", "matrix"])
-            pd.concat(every).to_csv(given.rates)
+            print(f"\n{part}: percent of p <= 0.05 / percent of studies with any q <= 0.1")
+            levels = given.designs or designs, sizes, range(given.studies)
+            show(run(partial(null_study, given, part), *levels), ["size", "design", "matrix"])
         if given.planted:
-            print("\nPower at p <= 0.05, in percent: of the network / of a changed feature in the scan\n")
+            print("\nPower at p <= 0.05, in percent: of the network / of a changed feature in the scan")
             show(run(partial(planted_study, given), EXPOSURES, range(given.planted)), ["size", "matrix"])
 
 

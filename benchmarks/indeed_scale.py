@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.runs import netmarker, record, simulated, training
+from benchmarks.runs import netmarker, print_table, record, simulated, training
 
 PENALTY = 0.3
 GENES = {500: 100, 1250: 20, 2500: 8, 5000: 4}
@@ -60,10 +60,10 @@ def transcriptome(folder: Path, out: Path) -> None:
     power = np.polyfit(np.log(sizes[1:]), np.log(seconds[1:]), 1)[0]
     each = seconds[-1] * (20_000 / sizes[-1]) ** power
     memory = np.polyval(np.polyfit(sizes**2.0, megabytes, 1), 20_000**2)
-    print(
-        f"\nAll {sizes[-1]:,} genes on two threads take {whole.megabytes:,.0f} MB. Time grows as genes "
-        f"to the power {power:.1f}. Projection for 20,000 genes: {each:,.0f} s a permutation, "
-        f"{each / 3.6:,.0f} core-hours for 1,000, and {memory / 1024:.1f} GB for each thread."
+    print(f"\nAll {sizes[-1]:,} genes on two threads take {whole.megabytes:,.0f} MB.")
+    print_table(
+        ["genes", "time grows with the power", "s a permutation", "core-hours for 1,000", "GB a thread"],
+        [["20,000", f"{power:.1f}", f"{each:,.0f}", f"{each / 3.6:,.0f}", f"{memory / 1024:.1f}"]],
     )
 
 

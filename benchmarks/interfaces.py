@@ -8,6 +8,16 @@ from pathlib import Path
 from benchmarks.runs import measure, netmarker, simulated
 
 SIZES = ((50, 200), (500, 200), (50, 2000))
+REPORTED = (
+    "study-qc",
+    "de-test",
+    "glasso-fit",
+    "perm-diffnet",
+    "rewire-scan",
+    "set-diffnet",
+    "activity-score",
+    "l1-classify",
+)
 API = """
 import sys
 import netmarker as nm
@@ -42,9 +52,8 @@ def timings(folder: Path, features: int, samples: int) -> Iterator[tuple[str, fl
         "indeed": study,
         "jdinac": study,
     }
-    together = list(commands)[1:9]
     for name, options in commands.items():
-        out = steps if name in together else folder / name
+        out = steps if name in REPORTED else folder / name
         used = netmarker(*name.split(), *options, "--out", out)
         yield f"netmarker {name}" if name in ("indeed", "jdinac") else name, used.seconds
     for name in ("run_indeed", "run_jdinac"):

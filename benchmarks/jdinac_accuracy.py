@@ -7,12 +7,10 @@ seeds below 100; these start at 1000.
 """
 
 import math
-import sys
 
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
 from benchmarks.jdinac_peers import dedn, diffcorr
@@ -61,8 +59,7 @@ def draw(scenario: str, seed: int) -> tuple[ModelData, Bools, list[tuple[str, st
 
 def figure_rows(networks: dict, truth: list[tuple[str, str]], probabilities: dict, is_case: Bools) -> Rows:
     return [{"method": name, **edge_figures(found, truth)} for name, found in networks.items()] + [
-        {"method": name, "error": 100 * np.mean((p > 0.5) != is_case), "AUC": roc_auc_score(is_case, p)}
-        for name, p in probabilities.items()
+        {"method": name, "error": 100 * np.mean((p > 0.5) != is_case)} for name, p in probabilities.items()
     ]
 
 
@@ -80,7 +77,7 @@ def jdinac_rows(scenario: str, seed: int) -> Rows:
     }
     probability = combined.model.predict(test.study, test.covariates)
     rows = figure_rows(networks, truth, {"JDINAC": probability}, is_case)
-    for name, cutoff in (("0.5", 0.5), ("youden", youden_cutoff(groups.is_case, combined.held_out))):
+    for name, cutoff in (("0.5", 0.5), ("Youden's", youden_cutoff(groups.is_case, combined.held_out))):
         wrong = (probability > cutoff) != is_case
         rows.append({"method": name, "balanced": 50 * (wrong[is_case].mean() + wrong[~is_case].mean())})
     return rows
@@ -98,10 +95,12 @@ def peer_rows(scenario: str, seed: int) -> Rows:
         "cPLR": name_pairs(products.features, products.pairs),
     }
     probabilities = {
-        "RF": RandomForestClassifier(random_state=seed).fit(x, y).predict_proba(test.study.values)[:, 1],
-        "NB": GaussianNB().fit(x, y).predict_proba(test.study.values)[:, 1],
+        "random forest": RandomForestClassifier(random_state=seed)
+        .fit(x, y)
+        .predict_proba(test.study.values)[:, 1],
+        "naive Bayes": GaussianNB().fit(x, y).predict_proba(test.study.values)[:, 1],
         "cPLR": products.predict(test.study, test.covariates),
-        "oPLR": linear.predict(test.study, test.covariates),
+        "linear": linear.predict(test.study, test.covariates),
     }
     return figure_rows(networks, truth, probabilities, is_case)
 
@@ -119,7 +118,6 @@ def main() -> None:
     rows = []
     with serial_blas():
         for scenario, count in REPLICATES.items():
-            print(f"{scenario}: {count} replicates", file=sys.stderr)
             for seed in range(FIRST_SEED, FIRST_SEED + count):
                 both = jdinac_rows(scenario, seed) + peer_rows(scenario, seed)
                 rows += [{"scenario": scenario, **row} for row in both]
@@ -131,15 +129,15 @@ def main() -> None:
         edges,
     )
     show(
-        "Test error, % (standard error), and AUC",
+        "Test error, % (standard error)",
         results,
-        ("JDINAC", "RF", "NB", "cPLR", "oPLR"),
-        "{error:.2f} ({se:.2f}), {AUC:.3f}",
+        ("JDINAC", "random forest", "naive Bayes", "cPLR", "linear"),
+        "{error:.2f} ({se:.2f})",
     )
     show(
         "JDINAC's precision / recall, %, by least weight", results, WEIGHTS, "{precision:.0f} / {recall:.0f}"
     )
-    show("JDINAC's balanced error, %, by cut-off", results, ("0.5", "youden"), "{balanced:.1f}")
+    show("JDINAC's balanced error, %, by cut-off", results, ("0.5", "Youden's"), "{balanced:.1f}")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ every tie.
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -17,7 +17,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.real_nulls import DESIGNS, MATRICES, SIZES, draw_study, matrix
+from benchmarks.real_nulls import DESIGNS, MATRICES, SIZES, draw_study, matrix, spelt
+from benchmarks.runs import print_table
 from netmarker.errors import InputError
 from netmarker.indeed.permutation import PermutationTest
 from netmarker.indeed.standardise import NetworkData, network_data
@@ -142,19 +143,22 @@ def planted_study(given: argparse.Namespace, cell: tuple[str, str, str, int]) ->
             other = study.features.index.get_indexer(table.get("feature_b", table.feature))
             true, called = (place < rewired) & (place // BLOCK == other // BLOCK), table.q_value <= 0.1
             rates = {"p": (called & ~true).sum() / max(called.sum(), 1), "q": called[true].mean()}
-            found.append({"matrix": name, "changed": changed, "size": size, "test": test, **rates})
+            found.append(
+                {"matrix": name, "changed": f"{changed} rewired", "size": size, "test": test, **rates}
+            )
     return found
 
 
 def show(rates: pd.DataFrame, margins: list[str]) -> None:
+    """The means of ``p`` and ``q`` in percent, with a row for each level of each margin."""
+
+    def cells(part: pd.DataFrame) -> Iterator[str]:
+        for p, q in 100 * part.groupby("test")[["p", "q"]].mean().reindex(tests).astype(float).to_numpy():
+            yield " / ".join(each for each in (f"{p:.1f}", f"{q:.0f}") if each != "nan")
+
     tests = list(dict.fromkeys(rates.test))
-    print("| |", " | ".join(tests), "|\n" + "|---" * (1 + len(tests)) + "|")
-    for level, part in {
-        level: part for each in margins for level, part in rates.groupby(each, sort=False)
-    }.items():
-        means = 100 * part.groupby("test")[["p", "q"]].mean().reindex(tests).astype(float)
-        cells = [f"{p:.1f} / {q:.0f}".replace(" / nan", "").replace("nan", "") for p, q in means.to_numpy()]
-        print(f"| {level} |", " | ".join(cells), "|", flush=True)
+    parts = {level: part for each in margins for level, part in rates.groupby(each, sort=False)}
+    print_table(["", *tests], ([spelt(level), *cells(part)] for level, part in parts.items()))
 
 
 def main() -> None:
@@ -165,30 +169,30 @@ def main() -> None:
     parser.add_argument("--sizes", nargs="+", default=SIZES)
     parser.add_argument("--tests", nargs="+", default=list(TESTS))
     parser.add_argument("--features", type=int, default=100)
+    parser.add_argument("--scanned", type=int, default=2000, help="features, for the scan on its own")
     parser.add_argument("--studies", type=int, default=12, help="of each matrix, design and size")
     parser.add_argument("--planted", type=int, default=20, help="of each matrix, share and size")
     parser.add_argument("--permutations", type=int, default=39)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int)
-    parser.add_argument("--rates", type=Path, help="a file for each null study's rates")
     given = parser.parse_args()
+    wide = argparse.Namespace(**vars(given) | {"features": given.scanned, "tests": ["scan"]})
     with ProcessPoolExecutor(given.processes) as pool:
 
-        def run(work: object, *levels: object) -> pd.DataFrame:
-            done = pool.map(partial(work, given), product(given.matrices, *levels), chunksize=5)
+        def run(work: Callable, *levels: object) -> pd.DataFrame:
+            done = pool.map(work, product(given.matrices, *levels), chunksize=5)
             return pd.DataFrame([row for rows in done for row in rows])
 
         if given.studies:
-            print("Percent of p <= 0.05 / percent of studies with any q <= 0.1\n")
-            show(
-                rates := run(null_study, given.designs, given.sizes, range(given.studies)),
-                ["size", "design", "matrix"],
-            )
-            rates.to_csv(given.rates)
+            print("Percent of p <= 0.05 / percent of studies with any q <= 0.1")
+            levels = given.designs, given.sizes, range(given.studies)
+            show(run(partial(null_study, given), *levels), ["size", "design", "matrix"])
+            print(f"\nThe same for the scan of up to {given.scanned:,} features")
+            show(run(partial(null_study, wide), *levels), ["size", "matrix"])
         if given.planted:
-            print("\nFalse discovery rate at q <= 0.1 / power, in percent\n")
-            planted = run(planted_study, ["10%", "50%"], ["30+30", "55+55", "25+85"], range(given.planted))
-            show(planted, ["size", "changed", "matrix"])
+            print("\nFalse discovery rate at q <= 0.1 / power, in percent")
+            levels = ["10%", "50%"], ["30+30", "55+55", "25+85"], range(given.planted)
+            show(run(partial(planted_study, given), *levels), ["size", "changed", "matrix"])
 
 
 if __name__ == "__main__":

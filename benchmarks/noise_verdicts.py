@@ -47,11 +47,11 @@ CONDITIONS = {
         f"survival, events in {events} of {events + rest}": Condition(test=(events, rest), survival=True)
         for events, rest in [(1, 30), (5, 30), (20, 30)]
     },
-    **{f"--cv 5, {a} + {b}": Condition((a, b)) for a, b in [(8, 8), (30, 30), (12, 60)]},
-    "--cv 5, survival, 20 events of 50": Condition((20, 30), survival=True),
+    **{f"`--cv 5`, {a} + {b}": Condition((a, b)) for a, b in [(8, 8), (30, 30), (12, 60)]},
+    "`--cv 5`, survival, 20 events of 50": Condition((20, 30), survival=True),
     **{f"added to age, {a} + {b}": Condition(test=(a, b), age=True) for a, b in [(1, 30), (5, 30), (30, 30)]},
     "added to age, survival, 20 events of 50": Condition(test=(20, 30), survival=True, age=True),
-    "added to age, --cv 5, 25 + 25": Condition(age=True),
+    "added to age, `--cv 5`, 25 + 25": Condition(age=True),
     **{
         f"a panel is named, {a} + {b}": Condition((a, b), (5, 5), question="panel")
         for a, b in [(8, 8), (30, 30), (12, 60)]
@@ -145,7 +145,7 @@ def main() -> None:
                 np.nanmean(list(pool.map(partial(says_yes, given, name, title), range(given.studies))))
                 for name in given.matrices
             ]
-            print(f"| {title} |", " | ".join(f"{rate:.1%}" for rate in rates), "|", flush=True)
+            print(f"| {title} |", " | ".join(f"{rate:.0%}" for rate in rates), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.runs import netmarker, record, training
+from benchmarks.runs import netmarker, print_table, record, training
 from netmarker.chains.indeed import IndeedSettings, discover
 from netmarker.parallel import stream
 from netmarker.settings import Design, Recipe, Validation
@@ -77,7 +77,11 @@ def seeds(folder: Path, count: int) -> None:
             tops.append(set(record(Path(scratch), "activity-score")["leading"]))
             edges.append(record(Path(scratch), "perm-diffnet")["significant_edges"])
     shared = [len(first & second) for index, first in enumerate(tops) for second in tops[:index]]
-    print(f"{folder.name}: two seeds share {shared} of the top 10; significant edges {edges}.\n", flush=True)
+    print_table(
+        ["study", "seeds", "significant edges", "least of the top ten that two seeds share"],
+        [[folder.name, count, ", ".join(map(str, edges)), min(shared)]],
+    )
+    print()
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ is planted: shifts, subjects, covariates, batches or outliers, none of which cha
 
 import argparse
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.runs import print_table
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError
 from netmarker.indeed.evening import at_floor
@@ -161,16 +162,35 @@ def analyse(given: argparse.Namespace, cell: tuple[str, str, int], size: str, in
     name, design_name, features = cell
     rng, sizes = stream(given.seed, f"{cell} {size}", index), [int(each) for each in size.split("+")]
     study, design = draw_study(matrix(given.data, name), design_name, sizes, features, rng)
-    rejected = {"network": np.nan, "feature": np.nan}
+    rejects = {"network": np.nan, "feature": np.nan}
     if design_name not in ("shifted", "floor"):
-        rejected["feature"] = float(bool(differential_expression(study, design, Expression()).selected))
+        rejects["feature"] = float(bool(differential_expression(study, design, Expression()).selected))
     # The smallest studies can have too few varying features, or no labels to exchange.
     with suppress(InputError):
         data = network_data(contrast(study, design))
         lambdas = dict.fromkeys(data.contrast.levels, min(0.6, 1.5 / np.sqrt(min(sizes))))
         network = PermutationTest(data, lambdas, Permutation(given.permutations, seed=index)).run()
-        rejected["network"] = float(network.global_p <= 0.05)
-    return rejected
+        rejects["network"] = float(network.global_p <= 0.05)
+    return rejects
+
+
+def rejected(
+    pool: Executor, given: argparse.Namespace, cell: tuple[str, str, int], size: str, studies: int
+) -> pd.Series:
+    """Each test's percent of rejections."""
+    return (
+        100 * pd.DataFrame(pool.map(partial(analyse, given, cell, size), range(studies), chunksize=10)).mean()
+    )
+
+
+def summary(rates: pd.DataFrame, sizes: list[str]) -> list[str]:
+    """The global test at each size and then de-test, as the mean and the worst of some cells."""
+    parts = [*(rates.network[rates["size"] == size].dropna() for size in sizes), rates.feature.dropna()]
+    return [f"{part.mean():.1f} ({part.max():.3g})" if len(part) else "" for part in parts]
+
+
+def spelt(name: str) -> str:
+    return name.replace("+", " + ").replace("_", " ")
 
 
 def main() -> None:
@@ -180,23 +200,41 @@ def main() -> None:
     parser.add_argument("--designs", nargs="+", default=list(DESIGNS))
     parser.add_argument("--sizes", nargs="+", default=SIZES)
     parser.add_argument("--features", nargs="+", type=int, default=FEATURES)
-    parser.add_argument("--studies", type=int, default=200)
+    parser.add_argument("--studies", type=int, default=200, help="half as many past 100 features")
     parser.add_argument("--permutations", type=int, default=19)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--processes", type=int)
-    given = parser.parse_args()
-    print("Percent of studies with global p <= 0.05 / with any feature at q <= 0.05\n")
-    print("| matrix | design | features |", " | ".join(given.sizes), "|")
-    print("|---" * (3 + len(given.sizes)) + "|")
+    given, rows, again = parser.parse_args(), [], []
+    fresh = argparse.Namespace(**vars(given) | {"seed": given.seed + 1})
     with ProcessPoolExecutor(given.processes) as pool:
-        for features, name, design in product(given.features, given.matrices, given.designs):
+        for design, features, name, size in product(
+            given.designs, given.features, given.matrices, given.sizes
+        ):
             if features != USUAL_FEATURES and design not in ("plain", "shifted"):
                 continue
-            cell, rates = (name, design, features), []
-            for size in given.sizes:
-                studies = pool.map(partial(analyse, given, cell, size), range(given.studies), chunksize=10)
-                rates.append("{:.1f} / {:.1f}".format(*100 * pd.DataFrame(studies).mean()))
-            print("|", " | ".join([*map(str, cell), *rates]).replace(" / nan", ""), "|", flush=True)
+            cell, studies = (name, design, features), given.studies // (1 + (features > USUAL_FEATURES))
+            first = rejected(pool, given, cell, size, studies)
+            rows.append({"design": design, "features": features, "size": size, **first})
+            # Among hundreds of cells some are two standard errors too high by chance.
+            if first.network > 5 + 2 * np.sqrt(5 * 95 / studies):
+                second = rejected(pool, fresh, cell, size, 2 * studies)
+                again.append(
+                    [
+                        name,
+                        spelt(design),
+                        features,
+                        spelt(size),
+                        f"{first.network:.1f}",
+                        f"{second.network:.1f}",
+                    ]
+                )
+    rates = pd.DataFrame(rows)
+    parts = [*rates.groupby(["design", "features"], sort=False), (("all", ""), rates)]
+    print_table(
+        ["design", "features", *map(spelt, given.sizes), "`de-test`"],
+        [[spelt(design), features, *summary(part, given.sizes)] for (design, features), part in parts],
+    )
+    print_table(["matrix", "design", "features", "samples", "at first", "in fresh studies"], again)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 import netmarker as nm
-from benchmarks.runs import measure, netmarker, training
+from benchmarks.runs import measure, netmarker, print_table, training
 from netmarker.indeed.engine import Permuter
 from netmarker.indeed.standardise import network_data
 from netmarker.parallel import SERIAL, serial_blas, stream
@@ -55,7 +55,7 @@ def both_matrices(frame: pd.DataFrame) -> float:
 
 
 def scan(data: Path, scratch: Path) -> None:
-    print("| features | command, CPU s | MB | NumPy, ms | times as fast |\n" + "|--:" * 5 + "|")
+    print("| features | `rewire-scan`, s | MB | NumPy, ms | times as fast |\n" + "|--:" * 5 + "|")
     for features in (5000, 10_000, 20_000, 40_000):
         frame = transcriptome(data, features, folder := scratch / str(features))
         used = netmarker("rewire-scan", *training(folder, "matrix.tsv"), "--case", "case", "--out", folder)
@@ -127,9 +127,9 @@ def main() -> None:
         sets(given, scratch)
         study, start = training(scratch / "20000", "matrix.tsv"), perf_counter()
         used = netmarker("indeed", *study, "--case", "case", "--out", scratch / "indeed", threads=2)
-        print(
-            f"\nnetmarker indeed on 20,000 genes, two cores: {perf_counter() - start:.0f} s, "
-            f"{used.megabytes:.0f} MB."
+        print_table(
+            ["command", "genes", "two cores, s", "MB"],
+            [["`netmarker indeed`", "20,000", f"{perf_counter() - start:.0f}", f"{used.megabytes:,.0f}"]],
         )
 
 

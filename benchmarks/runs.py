@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,6 +59,12 @@ def simulated(folder: Path, scenario: str, features: int, per_group: int) -> lis
     sizes = ("--n-features", features, "--n-per-group", per_group)
     netmarker("diffnet-simulate", "--scenario", scenario, *sizes, "--seed", 1000, "--out", folder)
     return [*cohorts(folder), "--case", "case"]
+
+
+def print_table(header: Sequence[object], rows: Iterable[Iterable[object]]) -> None:
+    print()
+    for row in [header, ["---"] * len(header), *rows]:
+        print("|", " | ".join(map(str, row)), "|", flush=True)
 
 
 def record(out: Path, executable: str = "l1-classify") -> dict:

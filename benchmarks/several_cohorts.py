@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import netmarker as nm
-from benchmarks.runs import measure, netmarker, simulated, training
+from benchmarks.runs import measure, netmarker, print_table, simulated, training
 from netmarker.parallel import stream
 
 PAIRS = [
@@ -31,7 +31,7 @@ ORAL = [
 
 def recurrence(data: Path, shuffles: int) -> None:
     print(
-        "| study | cohorts | significant edges | z | p | shuffled: mean z | p ≤ 0.05 |\n" + "|---" * 7 + "|"
+        "\n| study | cohorts | significant edges | z | p | shuffled: mean z | p ≤ 0.05 |\n" + "|---" * 7 + "|"
     )
     for name, *named, recipe in PAIRS:
         first, second = (data / name / each for each in named)
@@ -116,7 +116,8 @@ def main() -> None:
         species = joined(data / "crc-metagenome", ["--transform", "clr", "--min-prevalence", 0.05], scratch)
         for study, recipe in {"breast-er-status": [], "tcga-tumour-normal": ["--pair", "subject"]}.items():
             joined(data / study, recipe, scratch)
-        print("\nRanks:", ", ".join(f"{each} {species.index.get_loc(each) + 1}" for each in ORAL), "\n")
+        ranks = [(f"*{each.replace('_', ' ')}*", species.index.get_loc(each) + 1) for each in ORAL]
+        print_table(["species", "rank"], ranks)
     recurrence(data, given.shuffles)
 
 

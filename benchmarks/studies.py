@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.runs import cohorts, netmarker, record, training
+from benchmarks.runs import cohorts, netmarker, print_table, record, training
 
 SURVIVAL = "--time time --event event --horizon 5 --test-scale cohort"
 QUICK = ("--no-scan", "--no-sets", "--no-report")
@@ -30,12 +30,17 @@ def reproduce(folder: Path, out: Path) -> None:
     top = pd.read_table(folder / "reference-top10.tsv").feature.isin(
         pd.read_table(out / "ranking.tsv").feature[:10]
     )
-    print(
-        f"The authors' result: deltas agree to {abs(ours.delta.to_numpy() - theirs.weight).max():.0e}; "
-        f"{(ours.p_value < 0.05).sum()} of their {len(theirs)} edges have p < 0.05; "
-        f"{top.sum()} of their top 10 are in ours.\n",
-        flush=True,
+    error = abs(ours.delta.to_numpy() - theirs.weight).max()
+    print_table(
+        [
+            "largest difference in `delta`",
+            "their edges",
+            "of those, p < 0.05 here",
+            "of their top 10, in ours",
+        ],
+        [[f"{error:.0e}", len(theirs), (ours.p_value < 0.05).sum(), top.sum()]],
     )
+    print()
 
 
 def validate(folder: Path, options: str, out: Path) -> str:
