@@ -219,3 +219,13 @@ def test_columns_that_outliers_make_nearly_collinear_converge(loss, seed):
     path = l1_path(x, loss)
     gradient = ((x - x.mean(0)) / x.std(0)).T @ residuals(loss, path.predict(x)[:, -1]) / len(x)
     assert np.abs(gradient).max() == pytest.approx(path.penalties[-1], abs=1e-6)
+
+
+def test_a_large_study_stops_early_at_the_penalty_of_the_whole_grid():
+    rng = np.random.default_rng(3)
+    x = rng.normal(size=(6000, 150))
+    loss, folds = Logistic(x[:, :5].sum(axis=1) > rng.logistic(size=6000)), np.arange(6000) % 5
+    early = cross_validate(x, loss, folds)
+    whole = cross_validate(x, loss, folds, penalties=early.path.penalties[0] * np.geomspace(1, 1e-4, 100))
+    assert (early.best, early.sparsest) == (whole.best, whole.sparsest)
+    assert len(early.deviance) < early.best + 10

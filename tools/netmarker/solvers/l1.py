@@ -152,25 +152,29 @@ def cross_validate(
     least = loss.least_deviance() - np.array([loss.take(rows).least_deviance() for rows in training])
     deviance: list[float] = []
     error: list[float] = []
-    held_out = []
+    held_out, curves = [], []
     for _ in walk.steps(penalties):
         predictors, totals = walk.models.held_out()
         by_fold = (totals - least) / weights
         deviance.append(math.fsum(shares * by_fold))
         error.append(math.sqrt(math.fsum(shares * (by_fold - deviance[-1]) ** 2) / (len(names) - 1)))
         held_out.append(predictors)
-        if penalties is None and _past_minimum(deviance, error, 10 if len(loss) < _STEADY_SAMPLES else 3):
+        curves.append(by_fold)
+        if penalties is None and _past_minimum(deviance, error, curves, len(loss) >= _STEADY_SAMPLES):
             break
     by_sample = walk.origin + walk.unit * np.array(held_out).T[np.argsort(walk.order)]
     return L1Validation(walk.path(), np.array(deviance), np.array(error), by_sample)
 
 
-def _past_minimum(deviance: list[float], error: list[float], last: int) -> bool:
-    """Whether the ``last`` penalties all lie over a standard error above the least deviance."""
+def _past_minimum(deviance: list[float], error: list[float], by_fold: list[Floats], steady: bool) -> bool:
+    """Whether the last ten penalties all lie over a standard error above the least deviance.
+
+    A ``steady`` curve is also past it once the last three are worse in every fold.
+    """
     best = deviance.index(min(deviance))
-    return len(deviance) > best + last and min(deviance[-last:]) > deviance[best] + max(
-        error[best], error[-1]
-    )
+    if steady and len(deviance) > best + 3 and np.all(np.array(by_fold[-3:]) > by_fold[best]):
+        return True
+    return len(deviance) > best + 10 and min(deviance[-10:]) > deviance[best] + max(error[best], error[-1])
 
 
 class _Walk:
