@@ -94,10 +94,9 @@ def peer_rows(scenario: str, seed: int) -> Rows:
         "DEDN": name_pairs(features, dedn(x, y)),
         "cPLR": name_pairs(products.features, products.pairs),
     }
+    forest = RandomForestClassifier(random_state=seed).fit(x, y)
     probabilities = {
-        "random forest": RandomForestClassifier(random_state=seed)
-        .fit(x, y)
-        .predict_proba(test.study.values)[:, 1],
+        "random forest": forest.predict_proba(test.study.values)[:, 1],
         "naive Bayes": GaussianNB().fit(x, y).predict_proba(test.study.values)[:, 1],
         "cPLR": products.predict(test.study, test.covariates),
         "linear": linear.predict(test.study, test.covariates),
