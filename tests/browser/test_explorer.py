@@ -86,7 +86,9 @@ def test_back_restores_the_view_with_its_controls(page, explorer, results):
     find(explorer, "AR")
     chosen = drawn(explorer).count()
     page.goto((results / "private/report.html").as_uri())
-    page.evaluate("history.back()")
+    # Going back inside evaluate() can end the page before the call has returned.
+    page.evaluate("addEventListener('keyup', () => history.back())")
+    page.keyboard.press("b")
     expect(explorer.locator(".status")).to_contain_text("of AR under “All edges”")
     expect(explorer.locator("select")).to_have_value("All edges")
     expect(drawn(explorer)).to_have_count(chosen)
