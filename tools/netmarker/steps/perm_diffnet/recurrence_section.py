@@ -15,8 +15,8 @@ from netmarker.steps.set_diffnet import SetsResult
 _FIRST_Q = {"expected_q_value": "q in the first"}
 
 
-def show_recurrence(result: PermDiffnetResult, found: Recurring, draft: Draft) -> None:
-    """Beside another step's network, a test of shapes lists only its significant pairs."""
+def show_recurrence(result: PermDiffnetResult, found: Recurring, draft: Draft, *, beside: bool) -> None:
+    """``beside`` another step's network, a test of shapes lists only its significant pairs."""
     part, prefix = draft.part("recurrence"), "shape-" * result.of_shape
     sets = None if result.of_shape else draft.findings.find(SetsResult)
     question = f"Does the {'change in relations' if result.of_shape else 'rewiring'} recur in another cohort?"
@@ -25,7 +25,7 @@ def show_recurrence(result: PermDiffnetResult, found: Recurring, draft: Draft) -
     part.answer(question, verdict, "yes" if found.holds else "no", lines)
     part.plot(f"{prefix}recurrence", "The two cohorts' changes", _both_cohorts, result, found)
     family = "Those that were significant in the first cohort come first, and have q-values among themselves."
-    edges, beside = result.edges_again, draft.findings.find(PermDiffnetResult) is not result
+    edges = result.edges_again
     part.table(
         f"{prefix}edge-replication",
         "The first cohort's edges in the second",

@@ -23,9 +23,10 @@ _SHAPE = " The difference covers curved relations too, and the change is 'shape'
 
 
 def describe(result: PermDiffnetResult, draft: Draft) -> None:
+    beside = draft.findings.find(PermDiffnetResult) is not result
     if result.recurrence:
-        show_recurrence(result, result.recurrence, draft)
-    if draft.findings.find(PermDiffnetResult) is not result:
+        show_recurrence(result, result.recurrence, draft, beside=beside)
+    if beside:
         _beside_another_network(result, draft)
         return
     part, statistic = draft.part("network"), ASSOCIATIONS[result.used(Permutation).association]
