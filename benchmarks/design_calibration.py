@@ -10,14 +10,13 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import netmarker as nm
-from benchmarks.level_calibration import BLOCK, Tested, in_blocks, scan, sets, show
+from benchmarks.level_calibration import BLOCK, Tested, every_cell, in_blocks, scan, sets, show
 from benchmarks.real_nulls import MATRICES, Rng, draw_study, matrix
 from netmarker.arrays import Bools, Floats
 from netmarker.errors import InputError
@@ -243,11 +242,7 @@ def main() -> None:
     parser.add_argument("--processes", type=int)
     given = parser.parse_args()
     with ProcessPoolExecutor(given.processes) as pool:
-
-        def run(work: Callable, *levels: object) -> pd.DataFrame:
-            done = pool.map(work, product(given.matrices, *levels), chunksize=5)
-            return pd.DataFrame([row for rows in done for row in rows])
-
+        run = partial(every_cell, pool, given.matrices)
         for part in given.parts:
             _, designs, sizes = PARTS[part]
             print(f"\n{part}: percent of p <= 0.05 / percent of studies with any q <= 0.1")

@@ -7,7 +7,7 @@ every tie.
 
 import argparse
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -149,6 +149,12 @@ def planted_study(given: argparse.Namespace, cell: tuple[str, str, str, int]) ->
     return found
 
 
+def every_cell(pool: Executor, matrices: list[str], work: Callable, *levels: object) -> pd.DataFrame:
+    """The rows that ``work`` gives for each matrix and each combination of the levels."""
+    done = pool.map(work, product(matrices, *levels), chunksize=5)
+    return pd.DataFrame([row for rows in done for row in rows])
+
+
 def show(rates: pd.DataFrame, margins: list[str]) -> None:
     """The means of ``p`` and ``q`` in percent, with a row for each level of each margin."""
 
@@ -178,11 +184,7 @@ def main() -> None:
     given = parser.parse_args()
     wide = argparse.Namespace(**vars(given) | {"features": given.scanned, "tests": ["scan"]})
     with ProcessPoolExecutor(given.processes) as pool:
-
-        def run(work: Callable, *levels: object) -> pd.DataFrame:
-            done = pool.map(work, product(given.matrices, *levels), chunksize=5)
-            return pd.DataFrame([row for rows in done for row in rows])
-
+        run = partial(every_cell, pool, given.matrices)
         if given.studies:
             print("Percent of p <= 0.05 / percent of studies with any q <= 0.1")
             levels = given.designs, given.sizes, range(given.studies)

@@ -81,7 +81,6 @@ def seeds(folder: Path, count: int) -> None:
         ["study", "seeds", "significant edges", "least of the top ten that two seeds share"],
         [[folder.name, count, ", ".join(map(str, edges)), min(shared)]],
     )
-    print()
 
 
 def main() -> None:

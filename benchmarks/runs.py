@@ -62,9 +62,9 @@ def simulated(folder: Path, scenario: str, features: int, per_group: int) -> lis
 
 
 def print_table(header: Sequence[object], rows: Iterable[Iterable[object]]) -> None:
-    print()
-    for row in [header, ["---"] * len(header), *rows]:
-        print("|", " | ".join(map(str, row)), "|", flush=True)
+    """With an empty line on each side, so that it never joins another."""
+    lines = (f"| {' | '.join(map(str, row))} |" for row in [header, ["---"] * len(header), *rows])
+    print("", *lines, "", sep="\n", flush=True)
 
 
 def record(out: Path, executable: str = "l1-classify") -> dict:

@@ -31,7 +31,7 @@ ORAL = [
 
 def recurrence(data: Path, shuffles: int) -> None:
     print(
-        "\n| study | cohorts | significant edges | z | p | shuffled: mean z | p ≤ 0.05 |\n" + "|---" * 7 + "|"
+        "| study | cohorts | significant edges | z | p | shuffled: mean z | p ≤ 0.05 |\n" + "|---" * 7 + "|"
     )
     for name, *named, recipe in PAIRS:
         first, second = (data / name / each for each in named)

@@ -40,7 +40,6 @@ def reproduce(folder: Path, out: Path) -> None:
         ],
         [[f"{error:.0e}", len(theirs), (ours.p_value < 0.05).sum(), top.sum()]],
     )
-    print()
 
 
 def validate(folder: Path, options: str, out: Path) -> str:
