@@ -236,8 +236,7 @@ def _require_apart(made: Contrast, terms: Floats, design: Design, what: str) -> 
         named = {"--covariates": design.covariates, "--batch": [design.batch] if design.batch else []}
         raise InputError(
             f"{made.study.sheet}: the {what} is fully determined by {listing(chain(*named.values()))}, so "
-            "the "
-            "two effects cannot be told apart. Leave that column out of "
+            "the two effects cannot be told apart. Leave that column out of "
             f"{' or '.join(option for option, names in named.items() if names)}."
         )
 
